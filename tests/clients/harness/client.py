@@ -1,0 +1,207 @@
+"""What all four clients have in common: a private home, a report of what loaded, and a turn."""
+
+import json
+import os
+import subprocess
+import tempfile
+import threading
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO, ClassVar
+
+from .loopback import Json, Reply, Request, serve
+
+TIMEOUT = 180
+PATIENCE = 15
+PROMPT = "Do the task."
+
+
+@dataclass(frozen=True)
+class Shell:
+    command: str
+
+
+@dataclass(frozen=True)
+class Read:
+    path: Path
+
+
+@dataclass(frozen=True)
+class Write:
+    path: Path
+    text: str
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Replace one whole line. Claude Code wants the file read or written earlier in the turn."""
+
+    path: Path
+    old: str
+    new: str
+
+
+@dataclass(frozen=True)
+class Native:
+    """Any other tool, such as an MCP server's, in the client's own spelling."""
+
+    name: str
+    input: Json
+
+
+Call = Shell | Read | Write | Edit | Native
+
+
+@dataclass
+class Loaded:
+    """Names without the plugin's prefix; a hook is named by its event, in the client's spelling."""
+
+    skills: list[str] = field(default_factory=list)
+    commands: list[str] = field(default_factory=list)
+    agents: list[str] = field(default_factory=list)
+    servers: list[str] = field(default_factory=list)
+    rules: list[str] = field(default_factory=list)
+    hooks: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Transcript:
+    requests: list[Json]
+    """Everything that the model was sent, in order."""
+    output: str
+    """What the client printed."""
+
+    def __contains__(self, text: str) -> bool:
+        return json.dumps(text)[1:-1] in json.dumps(self.requests)
+
+    def __repr__(self) -> str:
+        return f"<{len(self.requests)} model requests; the client printed {self.output!r}>"
+
+
+class ClientError(Exception):
+    """The client refused the plugin, or stopped early."""
+
+
+class Client(ABC):
+    """A real client with one plugin, good for one `observe` or one `turn`.
+
+    It keeps its state in `folder/my home` and works in `folder/my project`. The spaces are there
+    to catch bad quoting: some clients run a plugin from a copy under their home.
+    """
+
+    program: ClassVar[str]
+    defaults: ClassVar[dict[str, str]] = {}
+    """Environment variables that every run of this client needs."""
+
+    def __init__(self, plugin: Path, folder: Path, env: Mapping[str, str] | None = None) -> None:
+        if Path("/proc/net/route").read_text().splitlines()[1:]:  # loopback has no entry there
+            raise RuntimeError("real clients run only inside tests/clients/offline")
+        self.plugin = plugin.resolve()
+        self.home = folder.resolve() / "my home"
+        self.project = folder.resolve() / "my project"
+        scratch = folder.resolve() / "tmp"
+        for path in (self.home, self.project, scratch):
+            path.mkdir(parents=True)
+        private = {"HOME": str(self.home), "TMPDIR": str(scratch)}
+        self.env = {**os.environ, **private, "NO_COLOR": "1", **self.defaults, **(env or {})}
+
+    def observe(self, *, launch: bool = False) -> Loaded:
+        """Report what loads. No hook runs, and stdio servers start only with `launch`."""
+        loaded = Loaded()
+        try:
+            self._observe(loaded, launch)
+        except ClientError as error:
+            loaded.errors.append(str(error))
+        loaded.errors = list(dict.fromkeys(loaded.errors + self._logged_errors()))
+        return Loaded(**{kind: sorted(names) for kind, names in vars(loaded).items()})
+
+    def turn(self, *calls: Call, ready: Callable[[], object] = lambda: True) -> Transcript:
+        """Run one prompt, servers and hooks included, while a mock model makes `calls` in order.
+
+        Clients start servers in the background, and an instant model would outrun them. So the
+        first answer waits until `ready()`, for PATIENCE seconds at most.
+        """
+        pending = list(calls)
+        requests: list[Json] = []
+
+        def model(request: Request) -> Reply:
+            deadline = time.monotonic() + PATIENCE
+            while not requests and not ready() and time.monotonic() < deadline:
+                time.sleep(0.05)
+            requests.append(request.body)
+            # A request without tools is a side errand, such as finding a title for the chat.
+            call = pending.pop(0) if pending and request.body.get("tools") else None
+            return self._reply(f"call_{len(requests)}", self._spell(call) if call else None)
+
+        with serve(model) as url:
+            output = self._prompt(url, calls)
+        if pending or not requests:
+            raise ClientError(f"{self.program} ended the turn early:\n{output}")
+        return Transcript(requests, output)
+
+    @abstractmethod
+    def _observe(self, loaded: Loaded, launch: bool) -> None: ...
+
+    def _logged_errors(self) -> list[str]:
+        """Problems that the client reports only in its log."""
+        return []
+
+    @abstractmethod
+    def _prompt(self, model_url: str, calls: tuple[Call, ...]) -> str:
+        """Send PROMPT with the calls approved, and return what the client printed."""
+
+    @abstractmethod
+    def _spell(self, call: Call) -> Native: ...
+
+    @abstractmethod
+    def _reply(self, call_id: str, call: Native | None) -> Reply:
+        """The model's answer: this call, or the end of the turn."""
+
+    def _run(
+        self, *args: str | Path, stdin: str = "", stderr: int | None = subprocess.STDOUT
+    ) -> str:
+        with tempfile.TemporaryFile("w+") as out:  # Node can drop the tail of what it pipes
+            subprocess.run(
+                [self.program, *args],
+                cwd=self.project,
+                env=self.env,
+                input=stdin.encode(),
+                stdout=out,
+                stderr=stderr,
+                timeout=TIMEOUT,
+            )
+            out.seek(0)
+            return out.read()
+
+    @contextmanager
+    def _pipes(
+        self, *args: str | Path, log: IO[str] | None = None
+    ) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+        """Run the client as a server, and yield its stdin and stdout."""
+        with subprocess.Popen(
+            [self.program, *args],
+            cwd=self.project,
+            env=self.env,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=log,
+        ) as process:
+            assert process.stdin
+            assert process.stdout
+            watchdog = threading.Timer(TIMEOUT, process.terminate)
+            watchdog.start()
+            try:
+                yield process.stdin, process.stdout
+            finally:
+                process.communicate()
+                watchdog.cancel()
+
+
+def write_json(path: Path, document: object) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(document, indent=2))

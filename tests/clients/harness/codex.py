@@ -1,0 +1,180 @@
+"""OpenAI Codex: installs from a local marketplace, and speaks the Responses API."""
+
+import json
+import re
+import shlex
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from .client import (
+    PROMPT,
+    Call,
+    Client,
+    ClientError,
+    Edit,
+    Loaded,
+    Native,
+    Read,
+    Shell,
+    Write,
+    write_json,
+)
+from .loopback import Json, Reply
+
+MANIFESTS = ["plugin.json", *(f".{v}-plugin/plugin.json" for v in ("codex", "claude", "cursor"))]
+# Most skipped components show only as warnings from these modules.
+LOG_FILTER = (
+    "off,codex_core_plugins::loader=warn,codex_core_plugins::manifest=warn,"
+    "codex_mcp::plugin_config=warn,codex_skills=warn"
+)
+# Only a model from the client's catalogue is offered apply_patch. With analytics on, every
+# offline run waits five seconds at exit.
+CONFIG = """\
+model = "gpt-5.5"
+analytics.enabled = false
+model_provider = "mock"
+model_providers.mock = {{ name = "mock", base_url = "{url}/v1" }}
+"""
+
+
+class Codex(Client):
+    program = "codex"
+
+    @cached_property
+    def _name(self) -> str:
+        """The name in the manifest that Codex picks, which the marketplace entry must repeat."""
+        for path in MANIFESTS:
+            with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
+                manifest = json.loads((self.plugin / path).read_text())
+                if path != "plugin.json" or "agent-plugins.org/schemas/" in manifest["$schema"]:
+                    return str(manifest.get("name") or self.plugin.name)
+        return self.plugin.name
+
+    @property
+    def _catalog(self) -> Path:
+        return self.home / "market/.agents/plugins/marketplace.json"
+
+    @property
+    def _config(self) -> Path:
+        return self.home / ".codex/config.toml"
+
+    @property
+    def _log(self) -> Path:
+        return self.home / "app-server.log"
+
+    def _install(self, model_url: str) -> None:
+        source = f"./plugins/{self.plugin.name}"
+        shutil.copytree(self.plugin, self.home / "market" / source, symlinks=True)
+        write_json(
+            self._catalog, {"name": "test", "plugins": [{"name": self._name, "source": source}]}
+        )
+        self._config.parent.mkdir()
+        self._config.write_text(CONFIG.format(url=model_url))
+        self._log.touch()
+        for args in (
+            ("marketplace", "add", str(self.home / "market")),
+            ("add", f"{self._name}@test"),
+        ):
+            if refusal := self._run("plugin", *args).partition("Error: ")[2]:
+                raise ClientError(refusal.strip())
+
+    @contextmanager
+    def _app_server(self) -> Iterator[Callable[..., Any]]:
+        self.env["RUST_LOG"] = LOG_FILTER
+        with self._log.open("a") as log, self._pipes("app-server", log=log) as (stdin, stdout):
+
+            def call(method: str, **params: object) -> Any:
+                request = {"id": method, "method": method, "params": params}
+                stdin.write(json.dumps(request).encode() + b"\n")
+                stdin.flush()
+                for message in map(json.loads, stdout):
+                    if message.get("id") == method:
+                        if "error" in message:
+                            raise ClientError(f"{method}: {message['error']}")
+                        return message["result"]
+                raise ClientError(f"{method}: the app server exited")
+
+            call("initialize", clientInfo={"name": "observe", "version": "0"})
+            yield call
+
+    def _observe(self, loaded: Loaded, launch: bool) -> None:
+        self._install("http://127.0.0.1:0")  # a provider spares the login; it is never asked
+        with self._app_server() as call:
+            plugin = call("plugin/read", marketplacePath=str(self._catalog), pluginName=self._name)
+            skills = call("skills/list", cwds=[str(self.project)])["data"][0]
+            hooks = call("hooks/list", cwds=[str(self.project)])["data"][0]
+        loaded.skills = [s["name"].split(":", 1)[-1] for s in skills["skills"] if s.get("pluginId")]
+        loaded.servers = plugin["plugin"]["mcpServers"]
+        loaded.hooks = [h["eventName"][0].upper() + h["eventName"][1:] for h in hooks["hooks"]]
+        loaded.errors += [
+            f"{e['path']}: {e['message']}" for e in skills["errors"] + hooks["errors"]
+        ]
+        loaded.errors += hooks["warnings"]
+        if launch:
+            loaded.errors += self._launch(loaded.servers)
+
+    def _launch(self, servers: list[str]) -> list[str]:
+        for name in servers:
+            server = json.loads(self._run("mcp", "get", "--json", "--", name, stderr=None))
+            if server["transport"]["type"] != "stdio":
+                table = f'plugins."{self._name}@test".mcp_servers.{json.dumps(name)}'
+                with self._config.open("a") as config:
+                    config.write(f"\n[{table}]\nenabled = false\n")
+        with self._app_server() as call:
+            # Within a thread the default working folder is the project, as in real use.
+            thread = call("thread/start", cwd=str(self.project), ephemeral=True)["thread"]["id"]
+            status = call("mcpServerStatus/list", threadId=thread, detail="toolsAndAuthOnly")
+        return [f"server {s['name']}: {e}" for s in status["data"] if (e := s.get("toolsError"))]
+
+    def _logged_errors(self) -> list[str]:
+        warnings = re.findall(r" WARN .*?codex_[\w:]+: (.*)", self._log.read_text())
+        # plugin/read parses the marketplace's copy too; only the installed one counts.
+        return [warning for warning in warnings if "/market/plugins/" not in warning]
+
+    def _prompt(self, model_url: str, calls: tuple[Call, ...]) -> str:
+        self._install(model_url)
+        return self._run(
+            "exec",
+            "--skip-git-repo-check",
+            "--dangerously-bypass-hook-trust",
+            "--dangerously-bypass-approvals-and-sandbox",
+            PROMPT,
+        )
+
+    def _spell(self, call: Call) -> Native:
+        match call:
+            case Shell(command):
+                return Native("exec_command", {"cmd": command})
+            case Read(path):  # Codex has no tool for reading
+                return self._spell(Shell(shlex.join(["cat", str(path)])))
+            case Write(path, text):
+                return _patch(f"*** Add File: {path}", *(f"+{line}" for line in text.splitlines()))
+            case Edit(path, old, new):
+                return _patch(f"*** Update File: {path}", "@@", f"-{old}", f"+{new}")
+            case Native():
+                return call
+
+    def _reply(self, call_id: str, call: Native | None) -> Reply:
+        item: Json
+        if call is None:
+            content = [{"type": "output_text", "text": "done"}]
+            item = {"type": "message", "role": "assistant", "id": call_id, "content": content}
+        else:
+            namespace, _, name = call.name.rpartition(".")
+            item = {"call_id": call_id, "namespace": namespace or None, "name": name}
+            if name == "apply_patch":  # takes free text, not JSON
+                item |= {"type": "custom_tool_call", **call.input}
+            else:
+                item |= {"type": "function_call", "arguments": json.dumps(call.input)}
+        return [
+            {"type": "response.output_item.done", "item": item},
+            {"type": "response.completed", "response": {"id": call_id}},
+        ]
+
+
+def _patch(*lines: str) -> Native:
+    return Native("apply_patch", {"input": "\n".join(["*** Begin Patch", *lines, "*** End Patch"])})

@@ -1,0 +1,117 @@
+"""GitHub Copilot CLI: has a headless JSON-RPC mode, and speaks the Chat Completions API."""
+
+import json
+import re
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, ClassVar
+
+from .client import PROMPT, Call, Client, ClientError, Edit, Loaded, Native, Read, Shell, Write
+from .loopback import Json, Reply, serve
+
+# Logged problems that concern a plugin; the rest is start-up noise.
+PROBLEM = re.compile(r"\[(?:WARNING|ERROR)\] (?:\[rust:\S+\] )?(.*(?i:plugin|skill|agent|mcp).*)")
+
+
+class Copilot(Client):
+    program = "copilot"
+    defaults: ClassVar = {"COPILOT_OFFLINE": "true", "COPILOT_MODEL": "none"}
+
+    def _use_model(self, url: str) -> None:
+        self.env["COPILOT_PROVIDER_BASE_URL"] = f"{url}/v1"
+
+    @contextmanager
+    def _headless(self, *args: str | Path) -> Iterator[Callable[..., Any]]:
+        with self._pipes("--headless", "--stdio", *args) as (stdin, stdout):
+
+            def call(method: str, **params: object) -> Any:
+                body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
+                stdin.write(f"Content-Length: {len(body)}\r\n\r\n{body}".encode())
+                stdin.flush()
+                while header := stdout.readline():
+                    stdout.readline()
+                    message = json.loads(stdout.read(int(header.split(b":")[1])))
+                    if "error" in message:
+                        raise ClientError(message["error"]["message"])
+                    if "result" in message:
+                        return message["result"]
+                raise ClientError(f"{method}: copilot exited")
+
+            yield call
+
+    def _observe(self, loaded: Loaded, launch: bool) -> None:
+        with serve(lambda _: None) as url:  # offline mode insists on a model, but never asks it
+            self._use_model(url)
+            self._discover(loaded)
+            if launch:
+                loaded.errors += self._launch()
+
+    def _discover(self, loaded: Loaded) -> None:
+        with self._headless() as call:
+            call("plugins.install", source=str(self.plugin))  # discovery ignores --plugin-dir
+            skills, hooks = call("skills.discover"), call("hooks.discover")
+            agents, servers = call("agents.discover")["agents"], call("mcp.discover")["servers"]
+        for skill in _own(skills["skills"]):  # commands are listed among them
+            is_skill = Path(skill["path"]).name == "SKILL.md"
+            (loaded.skills if is_skill else loaded.commands).append(skill["name"])
+        loaded.agents = [agent["id"].partition(":")[2] for agent in _own(agents)]
+        loaded.servers = [server["name"] for server in _own(servers)]
+        loaded.hooks = [hook["hookType"] for hook in _own(hooks["hooks"], "origin")]
+        loaded.errors += skills["errors"] + hooks["errors"] + hooks["warnings"]
+        # Not instructions.discover: in a standard package it reads the wrong folder.
+        rules = json.loads(self._run("instruction", "list", "--json", stderr=None))
+        loaded.rules = [rule["id"].partition(":")[2] for rule in _own(rules, "type")]
+
+    def _launch(self) -> list[str]:
+        self.env["COPILOT_HOME"] = str(self.home / "launch")  # without the installed copy
+        with self._headless("--plugin-dir", self.plugin) as call:
+            session = call(
+                "session.create",
+                workingDirectory=str(self.project),
+                enableConfigDiscovery=True,
+                envValueMode="direct",
+            )["sessionId"]
+            for _ in range(150):
+                servers = _own(call("session.mcp.list", sessionId=session)["servers"])
+                if all(server["status"] != "pending" for server in servers):
+                    break
+                time.sleep(0.2)
+        failed = [server for server in servers if server["status"] != "connected"]
+        return [f"server {s['name']}: {s.get('error', s['status'])}" for s in failed]
+
+    def _logged_errors(self) -> list[str]:
+        logs = self.home.glob(".copilot/logs/*.log")
+        return [line for log in logs for line in PROBLEM.findall(log.read_text(errors="replace"))]
+
+    def _prompt(self, model_url: str, calls: tuple[Call, ...]) -> str:
+        self._use_model(model_url)
+        return self._run(
+            "--plugin-dir", self.plugin, "--allow-all-tools", "--stream=off", "-p", PROMPT
+        )
+
+    def _spell(self, call: Call) -> Native:
+        match call:
+            case Shell(command):
+                return Native("bash", {"command": command, "description": "Run it"})
+            case Read(path):
+                return Native("view", {"path": str(path)})
+            case Write(path, text):
+                return Native("create", {"path": str(path), "file_text": text})
+            case Edit(path, old, new):
+                return Native("edit", {"path": str(path), "old_str": old, "new_str": new})
+            case Native():
+                return call
+
+    def _reply(self, call_id: str, call: Native | None) -> Reply:
+        message: Json = {"role": "assistant", "content": None if call else "done"}
+        if call:
+            function = {"name": call.name, "arguments": json.dumps(call.input)}
+            message["tool_calls"] = [{"id": call_id, "type": "function", "function": function}]
+        choice = {"index": 0, "message": message, "finish_reason": "tool_calls" if call else "stop"}
+        return {"id": call_id, "object": "chat.completion", "model": "none", "choices": [choice]}
+
+
+def _own(entries: list[Json], key: str = "source") -> list[Json]:
+    return [entry for entry in entries if entry[key] == "plugin"]

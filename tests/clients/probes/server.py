@@ -1,0 +1,72 @@
+#!/usr/bin/env python3
+"""server.py RECORD BUNDLED [ARG]...: a stdio MCP server that writes how it was started to RECORD.
+
+BUNDLED is the path of a file in the plugin, and $PROBE_DATA names a folder to write in.
+"""
+
+import json
+import os
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+
+def answer(request: dict[str, Any]) -> dict[str, Any] | None:
+    """The least of MCP that makes every client list and call one tool, `ping`."""
+    if "id" not in request:
+        return None
+    reply: dict[str, Any] = {"jsonrpc": "2.0", "id": request["id"]}
+    match request["method"]:
+        case "initialize":
+            reply["result"] = {
+                "protocolVersion": request["params"]["protocolVersion"],
+                "capabilities": {"tools": {}},
+                "serverInfo": {"name": "probe", "version": "1"},
+            }
+        case "tools/list":
+            schema = {"type": "object", "properties": {"text": {"type": "string"}}}
+            reply["result"] = {
+                "tools": [{"name": "ping", "description": "Ping", "inputSchema": schema}]
+            }
+        case "tools/call":
+            reply["result"] = {"content": [{"type": "text", "text": "pong"}]}
+        case "ping":
+            reply["result"] = {}
+        case _:  # Copilot tries server/discover first, and waits for this
+            reply["error"] = {"code": -32601, "message": "Method not found"}
+    return reply
+
+
+def is_writable(folder: Path) -> bool:
+    try:
+        with tempfile.TemporaryFile(dir=folder):
+            return folder.is_absolute()  # an empty value would pass as the working folder
+    except OSError:
+        return False
+
+
+def main() -> None:
+    record, bundled, *args = sys.argv[1:]
+    facts = {
+        "cwd": str(Path.cwd()),
+        "args": args,
+        "found_bundled": Path(bundled).is_file(),
+        "data_writable": is_writable(Path(os.environ.get("PROBE_DATA", ""))),
+        "env": {name: value for name, value in os.environ.items() if name.startswith("PROBE_")},
+    }
+    for line in sys.stdin:
+        request = json.loads(line)
+        if (
+            request.get("method") == "notifications/initialized"
+        ):  # so a record also proves the handshake
+            # Renamed into place, because a client may end a second copy of us at any moment.
+            draft = Path(f"{record}.{os.getpid()}")
+            draft.write_text(json.dumps(facts))
+            draft.replace(record)
+        if reply := answer(request):
+            print(json.dumps(reply), flush=True)
+
+
+if __name__ == "__main__":
+    main()

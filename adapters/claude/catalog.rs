@@ -1,0 +1,11 @@
+use crate::client::CatalogFacts;
+
+pub static CATALOG: CatalogFacts = CatalogFacts {
+    title: "Claude Code",
+    paths: &[".claude-plugin/marketplace.json"],
+    display_name: None,
+    description: Some("/description"),
+    owner: Some("/owner"),
+    entry_keys: &["description", "version", "author", "homepage", "category", "tags", "keywords"],
+    source: |origin| origin.spell(&["npm", "archive", "command"]),
+};

@@ -1,0 +1,17 @@
+use serde_json::json;
+
+use crate::adapters::syntax::catalog::Origin;
+use crate::client::CatalogFacts;
+
+pub static CATALOG: CatalogFacts = CatalogFacts {
+    title: "Codex",
+    paths: &[".agents/plugins/marketplace.json"],
+    display_name: Some("/interface/displayName"),
+    description: None,
+    owner: None,
+    entry_keys: &["description", "policy", "category"],
+    source: |origin| match origin {
+        Origin::Local(_) => Some(json!({"source": "local", "path": origin.spell(&[])})),
+        _ => origin.spell(&["npm"]),
+    },
+};

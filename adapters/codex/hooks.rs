@@ -1,0 +1,76 @@
+use serde_json::Value;
+
+use super::FORMAT;
+use crate::adapters::syntax::{hooks, json};
+use crate::client::*;
+use crate::model::{Ability, Event, Folder};
+
+pub static HOOKS: HookFacts = HookFacts {
+    format: FORMAT,
+    title: "Codex",
+    location: Location::new("/hooks", Declared::Replaces, &["hooks/hooks.json"]),
+    file: "hooks/hooks.json",
+    events: &[
+        EventFacts::new("PreToolUse", Event::BeforeTool, Subject::Tool),
+        EventFacts::new("PostToolUse", Event::AfterTool, Subject::Tool),
+        EventFacts::new("PermissionRequest", Event::Permission, Subject::Tool),
+        EventFacts::new("SessionStart", Event::SessionStart, Subject::Value),
+        EventFacts::new("SessionEnd", Event::SessionEnd, Subject::Value),
+        EventFacts::new("PreCompact", Event::BeforeCompact, Subject::Value),
+        EventFacts::new("PostCompact", Event::AfterCompact, Subject::Value),
+        EventFacts::new("SubagentStart", Event::SubagentStart, Subject::Value),
+        EventFacts::new("SubagentStop", Event::SubagentStop, Subject::Value),
+        EventFacts::new("UserPromptSubmit", Event::Prompt, Subject::Nothing),
+        EventFacts::new("Stop", Event::Stop, Subject::Nothing),
+        EventFacts::own("Interrupt"),
+        EventFacts::own("PreModelRequest"),
+        EventFacts::own("PostModelRequest"),
+    ],
+    borrowed: &[],
+    inline_unwrapped: false,
+    shape: Shape::Nested,
+    matching: Matching::NamesOrSearch,
+    tools: &ToolNames {
+        builtin: &[
+            ("Bash", &[Ability::Shell]),
+            ("apply_patch", &[Ability::Write, Ability::Edit]),
+            ("Write", &[Ability::Write]),
+            ("Edit", &[Ability::Edit]),
+            ("spawn_agent", &[Ability::Delegate]),
+            ("Agent", &[Ability::Delegate]),
+        ],
+        mcp: Some(("mcp__", Some("__"))),
+        scoped: false,
+        flattened: "-",
+    },
+    types: &["mcp_tool"],
+    timeout: ("timeout", 1000),
+    command: ("command", Some("commandWindows")),
+    keys: &["async", "statusMessage", "onFailure", "additionalContextLimit"],
+    folders: &[(Folder::Root, "${PLUGIN_ROOT}"), (Folder::Data, "${PLUGIN_DATA}")],
+    supplies: &[
+        ("PLUGIN_ROOT", Folder::Root),
+        ("PLUGIN_DATA", Folder::Data),
+        ("CLAUDE_PLUGIN_ROOT", Folder::Root),
+        ("CLAUDE_PLUGIN_DATA", Folder::Data),
+    ],
+    setting_prefix: "",
+    alike: &[("claude", Event::TOOLLESS), ("gemini", Event::NOTICES)],
+    cwd: Some(Folder::Project),
+    rejects,
+    protocol: include_str!("protocol.json"),
+};
+
+fn rejects(document: &Value) -> Option<Fault> {
+    let stray = json::members(document).find(|(key, _)| !matches!(key.as_str(), "hooks" | "description"));
+    stray.map(|(key, _)| (json::child("", key), format!("it has the key \"{key}\""))).or_else(|| {
+        hooks::first_fault(document, |raw| {
+            match (raw.handler.get("type").and_then(Value::as_str), raw.handler.get("timeout")) {
+                _ if HOOKS.event(raw.event).is_none() || !raw.grouped => None,
+                (_, Some(timeout)) if !timeout.is_u64() => Some("a timeout is not a whole number".into()),
+                (Some("command" | "mcp_tool" | "prompt" | "agent"), _) => None,
+                _ => Some("a handler has no \"type\" that it knows".into()),
+            }
+        })
+    })
+}

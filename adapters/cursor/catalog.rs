@@ -1,0 +1,17 @@
+use crate::adapters::syntax::catalog::Origin;
+use crate::client::CatalogFacts;
+
+/// The published schema is closed, and takes only a path or a URL as a source.
+pub static CATALOG: CatalogFacts = CatalogFacts {
+    title: "Cursor",
+    paths: &[".cursor-plugin/marketplace.json"],
+    display_name: None,
+    description: Some("/metadata/description"),
+    owner: Some("/owner"),
+    entry_keys: &["description", "minClientVersions"],
+    source: |origin| match origin {
+        Origin::Local(_) => origin.spell(&[]),
+        Origin::Git { url, path: None, pins } if pins.is_empty() => Some(url.as_str().into()),
+        _ => None,
+    },
+};

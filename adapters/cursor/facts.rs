@@ -1,0 +1,166 @@
+use serde_json::Value;
+
+use super::{FORMAT, MANIFEST, hooks};
+use crate::adapters::claude;
+use crate::adapters::syntax::json;
+use crate::adapters::syntax::manifest::{self, CORE, wrong_name, wrong_type};
+use crate::client::*;
+use crate::model::{Author, Folder, Metadata, ServerOption, Transport};
+
+/// One loader serves all three manifests, and a standard one gets no special treatment.
+pub static CLIENT: Client = Client {
+    name: "cursor",
+    version: "Cursor SDK 1.5.3",
+    evidence: Evidence::Read,
+    readings: &[(MANIFEST, &FACTS), (".claude-plugin/plugin.json", &FACTS), ("plugin.json", &FACTS)],
+    manifestless: Some(&FACTS),
+    target: &FACTS,
+    catalogs: &[".cursor-plugin/marketplace.json", ".claude-plugin/marketplace.json"],
+    follows_links: true,
+};
+
+pub const FOLDERS: &[(Folder, &str)] =
+    &[(Folder::Root, "${CURSOR_PLUGIN_ROOT}"), (Folder::Root, "${CLAUDE_PLUGIN_ROOT}")];
+
+const TOKENS: BodyFacts = BodyFacts { folders: FOLDERS, ..BodyFacts::PLAIN };
+
+const fn documents(key: &'static str, defaults: &'static [&'static str]) -> DocumentFacts {
+    DocumentFacts {
+        depth: 8,
+        suffixes: &[".md", ".mdc", ".markdown"],
+        needs: &[Need::Yaml],
+        tokens: &TOKENS,
+        ..DocumentFacts::at(Location::new(key, Declared::Replaces, defaults))
+    }
+}
+
+pub static FACTS: Facts = Facts {
+    format: FORMAT,
+    title: "Cursor",
+    manifest: ManifestFacts {
+        core: CORE,
+        display: &[("display_name", "/displayName"), ("logo", "/logo"), ("category", "/category"), ("tags", "/tags")],
+        name_marks: ".",
+        paths: PathStyle::Either,
+        lenient_json: true,
+        rejects,
+        adjust,
+    },
+    skills: DocumentFacts {
+        depth: 1,
+        lone: true,
+        keys: &["disable-model-invocation", "alwaysApply", "environments", "disabled-environments"],
+        manual: &[ManualSwitch::Key],
+        tokens: &BodyFacts { knows_folder: true, ..TOKENS },
+        ..documents("/skills", &["skills"])
+    },
+    commands: DocumentFacts {
+        suffixes: &[".md", ".mdc", ".markdown", ".txt"],
+        keys: &["argument-hint"],
+        manual: &[ManualSwitch::Always],
+        // Whether Cursor fills in the arguments is not established, but its plugins are written as if it did.
+        tokens: &BodyFacts { arguments: Some("$ARGUMENTS"), partial: true, ..TOKENS },
+        ..documents("/commands", &["commands"])
+    },
+    agents: DocumentFacts {
+        needs: &[Need::Yaml, Need::Body],
+        keys: &["is_background"],
+        access: AccessKeys {
+            read_only: &[("readonly", "true"), ("permissionMode", "readonly")],
+            enforced: false,
+            denied: None,
+            ..claude::AGENT_ACCESS
+        },
+        model: |name| matches!(name, "inherit" | "fast").then(|| name.to_owned()),
+        ..documents("/agents", &["agents"])
+    },
+    rules: DocumentFacts {
+        suffixes: &[".mdc", ".md", ".markdown"],
+        rule_keys: RuleKeys::Mdc,
+        ..documents("/rules", &["rules"])
+    },
+    servers: ServerFacts {
+        location: Location { merges: true, ..Location::new("/mcpServers", Declared::Adds, &[".mcp.json", "mcp.json"]) },
+        file: Some("mcp.json"),
+        transports: &[(Transport::Stdio, None), (Transport::Http, Some("http")), (Transport::Sse, Some("sse"))],
+        checks_transport: false,
+        wrappers: &[],
+        name_marks: None,
+        folders: FOLDERS,
+        variables: Variables::Expanded { bare: false, prefixed: true },
+        expands: Expands::Everywhere,
+        supplies: &[],
+        blocked: &[],
+        cwd: Cwd { default: Folder::Project, relative_to: Some(Folder::Root) },
+        command: CommandStyle::Split,
+        headers: Headers::Map,
+        options: &[
+            (ServerOption::AllowedTools, "/enabledTools", Encoding::List),
+            (ServerOption::ClientId, "/auth/CLIENT_ID", Encoding::Text),
+            (ServerOption::ClientSecret, "/auth/CLIENT_SECRET", Encoding::Text),
+            (ServerOption::Scopes, "/auth/scopes", Encoding::List),
+        ],
+        rejects_file,
+        rejects_entry: accept,
+    },
+    hooks: &[&hooks::HOOKS],
+    settings: Settings::Declared,
+    language_servers: None,
+    features: &[],
+    catalogs: &[&super::catalog::CATALOG],
+    namespaces: &[],
+};
+
+fn is_email(text: &str) -> bool {
+    !text.contains(char::is_whitespace)
+        && text.split_once('@').is_some_and(|(user, host)| !user.is_empty() && host.contains('.'))
+}
+
+fn rejects(manifest: &Value) -> Option<Fault> {
+    let is_name = |name: &str| {
+        let inner = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || ".-".contains(c);
+        name.chars().all(inner) && name.trim_matches(['.', '-']) == name
+    };
+    let is_author = |author: &Value| {
+        author.get("name").is_some_and(Value::is_string)
+            && author.get("email").is_none_or(|e| e.as_str().is_some_and(is_email))
+    };
+    let has_pattern = |variables: &Value| {
+        json::members(variables.get("properties").unwrap_or_default())
+            .any(|(_, property)| property.get("pattern").is_some())
+    };
+    wrong_name(manifest, is_name, "lower-case letters and digits, with . or - between")
+        .or_else(|| {
+            wrong_type(manifest, &["homepage", "repository"], |url| url.as_str().is_some_and(manifest::is_url), "a URL")
+        })
+        .or_else(|| {
+            wrong_type(manifest, &["author"], is_author, "an object with a name, and a well-formed email if any")
+        })
+        .or_else(|| {
+            has_pattern(manifest.get("variables")?)
+                .then(|| ("/variables".into(), "a variable has a \"pattern\"".into()))
+        })
+}
+
+fn adjust(metadata: &mut Metadata) {
+    metadata.homepage.take_if(|url| !manifest::is_url(url));
+    metadata.repository.take_if(|url| !manifest::is_url(url));
+    let name = metadata.author.name.take().filter(|name| !name.is_empty());
+    let email = metadata.author.email.take().filter(|email| name.is_some() && is_email(email));
+    metadata.author = Author { name, email, url: None };
+    // The loader passes over a manifest that says nothing but its name.
+    if metadata.description.is_none() {
+        metadata.display_name.get_or_insert_with(|| metadata.name.clone());
+    }
+}
+
+/// One wrongly typed field drops the whole file.
+fn rejects_file(document: &Value) -> Option<Fault> {
+    let wrapper = if document.get("mcpServers").is_some() { "/mcpServers" } else { "" };
+    json::members(document.pointer(wrapper)?).find_map(|(name, entry)| {
+        let fault = wrong_type(entry, &["command", "url", "cwd"], Value::is_string, "text")
+            .or_else(|| wrong_type(entry, &["args"], json::is_text_list, "a list of text"))
+            .or_else(|| wrong_type(entry, &["env", "headers"], json::is_text_map, "a map of text"));
+        fault.map(|(pointer, why)| (json::child(wrapper, name) + &pointer, why))
+    })
+}

@@ -1,0 +1,193 @@
+use std::borrow::Cow;
+
+use serde_json::Value;
+
+use super::{FORMAT, MANIFEST, hooks};
+use crate::adapters::syntax::manifest::wrong_name;
+use crate::client::*;
+use crate::model::{Ability, Folder, ServerOption, Transport, is_aside, name};
+
+pub static CLIENT: Client = Client {
+    name: "gemini",
+    version: "Gemini CLI 0.72.0",
+    evidence: Evidence::Ran,
+    readings: &[(MANIFEST, &FACTS)],
+    manifestless: None,
+    target: &FACTS,
+    catalogs: &[],
+    follows_links: true,
+};
+
+pub const FOLDERS: &[(Folder, &str)] = &[(Folder::Root, "${extensionPath}"), (Folder::Project, "${workspacePath}")];
+
+pub const TOOLS: ToolNames = ToolNames {
+    builtin: &[
+        ("read_file", &[Ability::Read]),
+        ("read_many_files", &[Ability::Read]),
+        ("grep_search", &[Ability::Grep]),
+        ("glob", &[Ability::Glob]),
+        ("list_directory", &[Ability::List]),
+        ("write_file", &[Ability::Write]),
+        ("replace", &[Ability::Edit]),
+        ("run_shell_command", &[Ability::Shell]),
+        ("web_fetch", &[Ability::Fetch]),
+        ("google_web_search", &[Ability::WebSearch]),
+        ("write_todos", &[Ability::Todo]),
+        ("ask_user", &[Ability::Ask]),
+        ("invoke_agent", &[Ability::Delegate]),
+        ("activate_skill", &[Ability::Skill]),
+    ],
+    mcp: Some(("mcp_", Some("_"))),
+    ..ToolNames::NONE
+};
+
+const AGENT_KEYS: &[&str] = &[
+    "name",
+    "description",
+    "kind",
+    "display_name",
+    "tools",
+    "mcp_servers",
+    "model",
+    "temperature",
+    "max_turns",
+    "timeout_mins",
+    "agent_card_url",
+];
+
+const INSTALLED: BodyFacts = BodyFacts { installed_in: Some("$HOME/.gemini/extensions"), ..BodyFacts::PLAIN };
+
+pub static FACTS: Facts = Facts {
+    format: FORMAT,
+    title: "Gemini CLI",
+    manifest: ManifestFacts {
+        core: &["name", "version", "description"],
+        display: &[],
+        name_marks: "",
+        paths: PathStyle::Bare,
+        lenient_json: false,
+        rejects,
+        adjust: |metadata| _ = metadata.version.get_or_insert_with(|| "0.0.0".into()),
+    },
+    skills: DocumentFacts {
+        needs: &[Need::NoBom, Need::Description, Need::Name],
+        tokens: &BodyFacts { folders: FOLDERS, ..BodyFacts::SKILL },
+        ..DocumentFacts::at(Location::fixed(&["skills"]))
+    },
+    commands: DocumentFacts {
+        depth: 8,
+        suffixes: &[".toml"],
+        naming: Naming::File,
+        manual: &[ManualSwitch::Always],
+        tokens: &BodyFacts {
+            arguments: Some("{{args}}"),
+            shell: Some(("!{", "}")),
+            file: Some(("@{", "}")),
+            defuse: defuse_command,
+            ..INSTALLED
+        },
+        ..DocumentFacts::at(Location::fixed(&["commands"]))
+    },
+    agents: DocumentFacts {
+        needs: &[
+            Need::NoBom,
+            Need::Yaml,
+            Need::Description,
+            Need::Name,
+            Need::SlugName("_"),
+            Need::OnlyKeys(AGENT_KEYS),
+            Need::KnownTools,
+            Need::Other(|agent| {
+                (is_aside(&agent.path) && agent.frontmatter.is_present()).then_some("its file name starts with _")
+            }),
+        ],
+        keys: &["kind", "mcp_servers", "temperature", "max_turns", "timeout_mins"],
+        access: AccessKeys { allowed: Some(("tools", true)), tools: &TOOLS, ..AccessKeys::NONE },
+        model: |name| (name == "inherit" || name.starts_with("gemini-")).then(|| name.to_owned()),
+        tokens: &BodyFacts { folders: FOLDERS, defuse: defuse_agent, ..BodyFacts::PLAIN },
+        ..DocumentFacts::at(Location::fixed(&["agents"]))
+    },
+    rules: DocumentFacts {
+        folder: "rules",
+        delivery: Delivery::AlwaysOnly,
+        naming: Naming::File,
+        tokens: &BodyFacts { imports: true, ..INSTALLED },
+        ..DocumentFacts::at(Location::new("/contextFileName", Declared::Replaces, &["GEMINI.md"]))
+    },
+    servers: ServerFacts {
+        location: Location::new("/mcpServers", Declared::Replaces, &[]),
+        file: None,
+        transports: &[(Transport::Stdio, None), (Transport::Http, Some("http")), (Transport::Sse, Some("sse"))],
+        checks_transport: false,
+        wrappers: &[],
+        name_marks: None,
+        folders: FOLDERS,
+        variables: Variables::Expanded { bare: true, prefixed: false },
+        expands: Expands::Everywhere,
+        supplies: &[],
+        blocked: &[
+            "PYTHONPATH",
+            "NODE_PATH",
+            "NODE_OPTIONS",
+            "CLASSPATH",
+            "RUBYLIB",
+            "PERL5LIB",
+            "JAVA_TOOL_OPTIONS",
+            "BASH_ENV",
+            "ENV",
+            "LD_LIBRARY_PATH",
+            "LD_PRELOAD",
+        ],
+        cwd: Cwd { default: Folder::Project, relative_to: Some(Folder::Project) },
+        command: CommandStyle::Plain,
+        headers: Headers::Map,
+        options: &[
+            (ServerOption::AllowedTools, "/includeTools", Encoding::List),
+            (ServerOption::DeniedTools, "/excludeTools", Encoding::List),
+            (ServerOption::Timeout, "/timeout", Encoding::Number),
+            (ServerOption::ClientId, "/oauth/clientId", Encoding::Text),
+            (ServerOption::ClientSecret, "/oauth/clientSecret", Encoding::Text),
+            (ServerOption::Scopes, "/oauth/scopes", Encoding::List),
+        ],
+        rejects_file: accept,
+        rejects_entry: accept,
+    },
+    hooks: &[&hooks::HOOKS],
+    settings: Settings::Exported,
+    language_servers: None,
+    features: &[
+        FeatureFacts { name: "excluded tools", key: Some("excludeTools"), path: None },
+        FeatureFacts { name: "policies", key: None, path: Some("policies") },
+        FeatureFacts { name: "themes", key: Some("themes"), path: None },
+        FeatureFacts { name: "plan folder", key: Some("plan"), path: None },
+    ],
+    catalogs: &[],
+    namespaces: &[],
+};
+
+fn rejects(manifest: &Value) -> Option<Fault> {
+    let unversioned = manifest.get("version").is_none().then(|| (String::new(), "it has no \"version\"".to_owned()));
+    wrong_name(
+        manifest,
+        |name| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-'),
+        "letters, digits and - only",
+    )
+    .or(unversioned)
+}
+
+/// There is no escape, but a backslash breaks the token up and still reads as Markdown.
+fn defuse_command(text: &str) -> Cow<'_, str> {
+    text.replace("!{", "!\\{").replace("@{", "@\\{").into()
+}
+
+/// A leftover `${WORD}` fails the agent when it is invoked. A shell reads `$WORD` the same way.
+fn defuse_agent(text: &str) -> Cow<'_, str> {
+    let mut pieces = text.split("${");
+    let first = pieces.next().unwrap_or_default().to_owned();
+    let join = |done: String, piece: &str| match piece.split_once('}').filter(|(word, _)| name::is_identifier(word)) {
+        Some((word, rest)) if rest.starts_with(name::is_word) => format!("{done}$\\{{{word}}}{rest}"),
+        Some((word, rest)) => done + "$" + word + rest,
+        None => done + "${" + piece,
+    };
+    pieces.fold(first, join).into()
+}

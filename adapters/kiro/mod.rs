@@ -1,0 +1,102 @@
+//! Kiro: legacy powers (`POWER.md`) are imported. Kiro itself is given a standard package.
+
+use serde_json::Value;
+
+use super::syntax::discover::Found;
+use super::syntax::frontmatter::Frontmatter;
+use super::syntax::reader::Reader;
+use super::syntax::{documents, manifest};
+use super::{Adapter, Format, standard};
+use crate::client::*;
+use crate::model::{Folder, Kind, ServerOption};
+use crate::report::{Code, Place};
+
+const MANIFEST: &str = "POWER.md";
+
+pub static ADAPTER: Adapter =
+    Adapter { manifests: &[MANIFEST], recognizes: |_, _| true, facts: &POWER, clients: &[&CLIENT], parse, write: None };
+
+static CLIENT: Client = Client {
+    name: "kiro",
+    version: "Kiro of September 2026",
+    evidence: Evidence::Reported,
+    readings: &[("plugin.json", &IN_STANDARD), (MANIFEST, &POWER)],
+    manifestless: None,
+    target: &IN_STANDARD,
+    catalogs: &[],
+    follows_links: true,
+};
+
+static IN_STANDARD: Facts = Facts {
+    title: "Kiro",
+    manifest: ManifestFacts {
+        // A power is activated when the conversation mentions one of its keywords.
+        adjust: |metadata| _ = metadata.keywords.get_or_insert_with(|| vec![metadata.name.clone()]),
+        ..standard::FACTS.manifest
+    },
+    rules: DocumentFacts {
+        naming: Naming::File,
+        rule_keys: RuleKeys::Inclusion,
+        on_demand: true,
+        ..DocumentFacts::at(Location::fixed(&["dev.kiro/steering"]))
+    },
+    ..standard::BARE
+};
+
+static POWER: Facts = Facts {
+    format: Format("kiro"),
+    title: "Kiro",
+    manifest: ManifestFacts {
+        display: &[("display_name", "/displayName")],
+        lenient_json: true,
+        rejects: accept,
+        ..standard::BARE.manifest
+    },
+    skills: DocumentFacts { suffixes: &[".md"], tokens: &BodyFacts::SKILL, ..DocumentFacts::ABSENT },
+    rules: DocumentFacts::ABSENT,
+    servers: ServerFacts {
+        location: Location::fixed(&["mcp.json"]),
+        folders: &[],
+        supplies: &[],
+        variables: Variables::Expanded { bare: false, prefixed: false },
+        expands: Expands::Everywhere,
+        cwd: Cwd { default: Folder::Project, relative_to: Some(Folder::Project) },
+        command: CommandStyle::Plain,
+        headers: Headers::Map,
+        options: &[
+            (ServerOption::Disabled, "/disabled", Encoding::True),
+            (ServerOption::DeniedTools, "/disabledTools", Encoding::List),
+            (ServerOption::Timeout, "/timeout", Encoding::Number),
+        ],
+        rejects_file: accept,
+        rejects_entry: accept,
+        ..standard::BARE.servers
+    },
+    ..standard::BARE
+};
+
+/// The body of `POWER.md` is a skill, and so is each steering file: Kiro reads them all on demand.
+fn parse(reader: &mut Reader) {
+    let text = match reader.tree.get(&reader.manifest_path()).map(|file| file.text()) {
+        Some(Ok(text)) => text,
+        Some(Err(cause)) => {
+            return reader.report(Code::FileUnreadable.at(Place::file(MANIFEST), format!("It is {cause}.")));
+        }
+        None => "",
+    };
+    let (head, _) = Frontmatter::split(text);
+    reader.manifest = head.entries().iter().map(|entry| (entry.key.clone(), entry.value.clone())).collect::<Value>();
+    manifest::read(reader);
+    let found = |path: &str| Found { path: path.to_owned(), missed: None };
+    if let Some(power) = documents::add(reader, Kind::Skill, "", found(&reader.manifest_path())) {
+        power.frontmatter.retain(|entry| matches!(entry.key.as_str(), "name" | "description"));
+    }
+    for (file, _) in reader.tree.under("steering").filter(|(file, _)| file.ends_with(".md")) {
+        if let Some(guide) = documents::add(reader, Kind::Skill, "", found(file)) {
+            guide.name = guide.frontmatter.text("name").unwrap_or_else(|| crate::tree::path::stem(file).to_owned());
+            guide.traits.manual = guide.frontmatter.text("inclusion").is_some_and(|mode| mode == "manual");
+            ["inclusion", "alwaysApply"].into_iter().for_each(|key| guide.frontmatter.remove(key));
+        }
+    }
+    reader.components();
+}

@@ -1,0 +1,173 @@
+//! One folder for each format, and the table that lists them. Adapters are pure: they know trees and the model.
+
+mod claude;
+mod codex;
+mod cursor;
+mod gemini;
+mod hermes;
+mod kiro;
+mod openclaw;
+mod standard;
+pub mod syntax;
+mod vscode;
+
+use std::fmt;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+pub use self::standard::{declares_schema, is_public_url, is_valid_header};
+use self::syntax::reader::{Parsed, Reader};
+use self::syntax::writer::Writer;
+use crate::client::{Client, Facts, HookFacts};
+use crate::model::{Layout, Plugin};
+use crate::tree::Tree;
+
+/// In the order in which they win a clash.
+static ADAPTERS: &[&Adapter] = &[
+    &standard::ADAPTER,
+    &claude::ADAPTER,
+    &codex::ADAPTER,
+    &cursor::ADAPTER,
+    &vscode::ADAPTER,
+    &gemini::ADAPTER,
+    &kiro::ADAPTER,
+    &openclaw::ADAPTER,
+    &hermes::ADAPTER,
+];
+
+pub struct Adapter {
+    /// Where its manifest may be. The first is written.
+    pub manifests: &'static [&'static str],
+    /// Tells its manifest from another format's file of the same name.
+    pub recognizes: fn(&Tree, &str) -> bool,
+    /// How the format's own client reads it.
+    pub facts: &'static Facts,
+    pub clients: &'static [&'static Client],
+    pub parse: fn(&mut Reader),
+    /// `None` for a format that is only imported.
+    pub write: Option<fn(&mut Writer)>,
+}
+
+/// What a client reads under its own name in a standard package.
+#[derive(Debug)]
+pub struct Namespace {
+    /// Display fields: the model's name, and the JSON pointer in the manifest.
+    pub display: &'static [(&'static str, &'static str)],
+    pub read: fn(&mut Reader),
+    pub write: fn(&mut Writer),
+}
+
+/// A layout of files, such as `standard` or `codex`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Format(&'static str);
+
+impl Format {
+    /// Agent Plugins 1.0.0.
+    pub const STANDARD: Self = Self("standard");
+
+    /// Every format that can be read.
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        ADAPTERS.iter().map(|adapter| adapter.facts.format)
+    }
+
+    /// The format of this name, or that of the client of this name.
+    pub fn named(name: &str) -> Option<Self> {
+        let by_client = || Self::all().find(|format| format.adapter().clients.iter().any(|client| client.name == name));
+        Self::all().find(|format| format.name() == name).or_else(by_client)
+    }
+
+    /// What users type after `--from`.
+    pub fn name(self) -> &'static str {
+        self.0
+    }
+
+    fn adapter(self) -> &'static Adapter {
+        ADAPTERS.iter().find(|adapter| adapter.facts.format == self).unwrap_or(&ADAPTERS[0])
+    }
+
+    pub(crate) fn facts(self) -> &'static Facts {
+        self.adapter().facts
+    }
+
+    pub(crate) fn hooks(self) -> Option<&'static HookFacts> {
+        self.facts().hooks.iter().copied().find(|hooks| hooks.format == self)
+    }
+
+    pub(crate) fn manifests(self) -> &'static [&'static str] {
+        self.adapter().manifests
+    }
+
+    pub(crate) fn manifest(self) -> &'static str {
+        self.manifests().first().copied().unwrap_or_default()
+    }
+
+    pub(crate) fn recognizes(self, tree: &Tree, manifest: &str) -> bool {
+        tree.contains_key(manifest) && (self.adapter().recognizes)(tree, manifest)
+    }
+
+    /// This format's manifest in a tree.
+    pub(crate) fn detect(self, tree: &Tree) -> Option<String> {
+        self.manifests().iter().filter_map(|manifest| tree.find(manifest)).find(|found| self.recognizes(tree, found))
+    }
+
+    pub(crate) fn is_written(self) -> bool {
+        self.adapter().write.is_some()
+    }
+}
+
+impl Facts {
+    /// `name` stands in for a name that the plugin does not give.
+    pub fn parse(&'static self, tree: &Tree, manifest: &str, name: &str) -> Parsed {
+        let mut reader = Reader::new(tree, manifest, self, name);
+        (self.format.adapter().parse)(&mut reader);
+        reader.finish()
+    }
+
+    pub fn write(&'static self, plugin: &Plugin, layout: Option<&Layout>) -> Tree {
+        let mut writer = Writer::new(plugin, self, layout);
+        self.format.adapter().write.into_iter().for_each(|write| write(&mut writer));
+        writer.finish()
+    }
+}
+
+impl Client {
+    /// Every client that we have facts about. The first is the specification itself.
+    pub fn all() -> impl Iterator<Item = &'static Self> + Clone {
+        ADAPTERS.iter().flat_map(|adapter| adapter.clients).copied()
+    }
+
+    /// The client that users call `name`.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        Self::all().find(|client| client.name == name)
+    }
+
+    /// A client that follows the Agent Plugins specification and reads the namespaces that real clients do.
+    pub fn standard() -> &'static Self {
+        &standard::CLIENT
+    }
+}
+
+impl PartialEq for Client {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl Serialize for Format {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+impl<'de> Deserialize<'de> for Format {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        Self::named(&name).ok_or_else(|| de::Error::custom(format!("unknown format \"{name}\"")))
+    }
+}

@@ -1,0 +1,77 @@
+//! OpenClaw: what is static in a native plugin is imported. OpenClaw itself is given a standard package.
+
+use super::syntax::reader::Reader;
+use super::syntax::{json, settings};
+use super::{Adapter, Format, standard};
+use crate::client::*;
+use crate::model::{Feature, Kind};
+
+const MANIFEST: &str = "openclaw.plugin.json";
+
+pub static ADAPTER: Adapter = Adapter {
+    manifests: &[MANIFEST],
+    recognizes: |_, _| true,
+    facts: &NATIVE,
+    clients: &[&CLIENT],
+    parse,
+    write: None,
+};
+
+static CLIENT: Client = Client {
+    name: "openclaw",
+    version: "OpenClaw's documentation of late 2026",
+    evidence: Evidence::Read,
+    readings: &[(MANIFEST, &NATIVE), ("plugin.json", &IN_STANDARD)],
+    manifestless: None,
+    target: &IN_STANDARD,
+    catalogs: &[],
+    follows_links: true,
+};
+
+/// With no overlay for Codex: a vendor's manifest would hide the standard one.
+static IN_STANDARD: Facts = Facts { title: "OpenClaw", ..standard::BARE };
+
+static NATIVE: Facts = Facts {
+    format: Format("openclaw"),
+    title: "OpenClaw",
+    manifest: ManifestFacts {
+        paths: PathStyle::Either,
+        lenient_json: true,
+        rejects: accept,
+        ..standard::BARE.manifest
+    },
+    skills: DocumentFacts {
+        needs: &[Need::Description],
+        manual: &[ManualSwitch::Key],
+        tokens: &BodyFacts { skill_folder: Some("{baseDir}"), ..BodyFacts::SKILL },
+        ..DocumentFacts::at(Location::new("/skills", Declared::Replaces, &["skills"]))
+    },
+    servers: ServerFacts {
+        location: Location::new("/mcpServers", Declared::Replaces, &[]),
+        variables: Variables::Expanded { bare: false, prefixed: false },
+        headers: Headers::Map,
+        rejects_file: accept,
+        rejects_entry: accept,
+        ..standard::BARE.servers
+    },
+    ..standard::BARE
+};
+
+fn parse(reader: &mut Reader) {
+    reader.metadata();
+    // `id` is the name here, and `name` is for display.
+    if let Some(id) = json::take(&mut reader.manifest, "/id").as_ref().and_then(json::text) {
+        let metadata = &mut reader.out.plugin.metadata;
+        metadata.display_name = Some(std::mem::replace(&mut metadata.name, id));
+    }
+    settings::read_schema(reader, "/configSchema");
+    for (key, hints) in json::members(&json::take(&mut reader.manifest, "/uiHints").unwrap_or_default()) {
+        let Some(setting) = reader.out.plugin.settings.get_mut(key) else { continue };
+        let text = |key: &str| hints.get(key).and_then(json::text);
+        setting.title = text("label").or(setting.title.take());
+        setting.description = text("help").or(setting.description.take());
+        setting.sensitive |= hints.get("sensitive") == Some(&true.into());
+    }
+    reader.components();
+    reader.out.plugin.features.push(Feature { kind: Kind::Feature, name: "OpenClaw plugin code".into(), path: None });
+}

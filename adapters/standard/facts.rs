@@ -1,0 +1,97 @@
+use super::conform;
+use crate::adapters::syntax::manifest::CORE;
+use crate::adapters::{Format, codex, cursor, vscode};
+use crate::client::*;
+use crate::model::{Folder, Transport};
+
+pub static CLIENT: Client = Client {
+    name: "standard",
+    version: "Agent Plugins 1.0.0",
+    evidence: Evidence::Read,
+    readings: &[("plugin.json", &FACTS)],
+    manifestless: None,
+    target: &FACTS,
+    catalogs: &[],
+    follows_links: true,
+};
+
+/// The Agent Skills specification.
+const SKILL_NEEDS: &[Need] = &[
+    Need::NoBom,
+    Need::Yaml,
+    Need::Description,
+    Need::ShortDescription,
+    Need::Name,
+    Need::SlugName(""),
+    Need::NameIsFolder,
+    Need::TextValues,
+];
+
+/// The specification, and the namespaces that Codex and Copilot read.
+pub static FACTS: Facts = Facts {
+    format: Format::STANDARD,
+    title: "A standard client",
+    manifest: ManifestFacts {
+        core: CORE,
+        display: &[],
+        name_marks: ".",
+        paths: PathStyle::Dotted,
+        lenient_json: false,
+        rejects: conform::manifest,
+        adjust: |_| {},
+    },
+    skills: DocumentFacts {
+        needs: SKILL_NEEDS,
+        keys: &["allowed-tools", "argument-hint", "disable-model-invocation", "user-invocable"],
+        manual: &[ManualSwitch::Key, ManualSwitch::Policy],
+        tokens: &BodyFacts { arguments: Some("$ARGUMENTS"), positional: true, partial: true, ..BodyFacts::SKILL },
+        ..DocumentFacts::at(Location { early_key: Some("/skills"), ..Location::fixed(&["skills"]) })
+    },
+    commands: DocumentFacts { delivery: Delivery::SkillUnlessPlaced, ..vscode::namespace::COMMANDS },
+    agents: vscode::namespace::AGENTS,
+    rules: DocumentFacts { delivery: Delivery::Native, ..vscode::namespace::RULES },
+    servers: ServerFacts {
+        location: Location { early_key: Some("/mcp"), ..Location::fixed(&["mcp.json"]).or_in(&[".mcp.json"]) },
+        file: Some("mcp.json"),
+        transports: &[
+            (Transport::Stdio, Some("stdio")),
+            (Transport::Http, Some("streamable-http")),
+            (Transport::Sse, Some("sse")),
+        ],
+        checks_transport: true,
+        wrappers: &[],
+        name_marks: None,
+        folders: &[(Folder::Root, "${PLUGIN_ROOT}"), (Folder::Data, "${PLUGIN_DATA}")],
+        variables: Variables::Inherited,
+        expands: Expands::NotCommand,
+        supplies: &[("PLUGIN_ROOT", Folder::Root), ("PLUGIN_DATA", Folder::Data)],
+        blocked: &["PLUGIN_ROOT", "PLUGIN_DATA"],
+        cwd: Cwd { default: Folder::Root, relative_to: Some(Folder::Root) },
+        command: CommandStyle::Contained,
+        headers: Headers::Public,
+        options: &[],
+        rejects_file: conform::servers,
+        rejects_entry: conform::server,
+    },
+    hooks: &[&codex::namespace::HOOKS, &vscode::namespace::HOOKS],
+    settings: Settings::None,
+    language_servers: Some(vscode::namespace::LANGUAGE_SERVERS),
+    features: vscode::namespace::FEATURES,
+    // The standard has no catalog, so these are the ones of the clients that read it.
+    catalogs: &[&codex::catalog::CATALOG, &cursor::catalog::CATALOG, &vscode::catalog::CATALOG],
+    namespaces: &[&codex::namespace::NAMESPACE, &vscode::namespace::NAMESPACE],
+};
+
+/// The specification alone, for a client that reads none of those namespaces.
+pub static BARE: Facts = Facts {
+    skills: DocumentFacts { manual: &[], tokens: &BodyFacts::SKILL, ..FACTS.skills },
+    commands: FACTS.commands.unread(),
+    agents: FACTS.agents.unread(),
+    rules: FACTS.rules.unread(),
+    hooks: &[],
+    language_servers: None,
+    features: &[],
+    catalogs: &[],
+    namespaces: &[],
+    ..FACTS
+};

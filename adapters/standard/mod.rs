@@ -1,0 +1,108 @@
+//! Agent Plugins 1.0.0: `plugin.json`, `skills/`, `mcp.json`, and the clients' namespaces.
+
+mod conform;
+mod facts;
+
+use serde_json::{Value, json};
+
+pub use self::conform::{is_public_url, is_valid_header};
+pub use self::facts::{BARE, CLIENT, FACTS};
+use super::syntax::reader::Reader;
+use super::syntax::writer::Writer;
+use super::syntax::{json, manifest};
+use super::{Adapter, Format};
+use crate::client::PathStyle;
+use crate::model::Object;
+use crate::report::{Code, Place};
+use crate::tree::Tree;
+
+const SCHEMAS: &str = "https://agent-plugins.org/schemas/";
+const PLUGIN_SCHEMA: &str = "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json";
+const MCP_SCHEMA: &str = "https://agent-plugins.org/schemas/1.0.0/mcp.schema.json";
+const DRAFT: &str = "/1.1.0/";
+
+pub static ADAPTER: Adapter =
+    Adapter { manifests: &["plugin.json"], recognizes, facts: &FACTS, clients: &[&CLIENT], parse, write: Some(write) };
+
+/// The file's name proves nothing: Copilot's own manifest may have it too.
+pub fn declares_schema(tree: &Tree, manifest: &str) -> bool {
+    let Some(text) = tree.text(manifest).filter(|text| text.contains("agent-plugins.org")) else { return false };
+    let schema = |value: Value| {
+        value.get("$schema").and_then(Value::as_str).is_some_and(|id| id.contains("agent-plugins.org/schemas/"))
+    };
+    json::parse(text).map_or(true, schema)
+}
+
+/// Also the early dialect, which has no `$schema` but keeps its servers in `mcp.json`.
+pub fn recognizes(tree: &Tree, manifest: &str) -> bool {
+    let early = |value: Value| {
+        let has_native_servers = value.get("mcpServers").is_some() || tree.contains_key(".mcp.json");
+        value.get("mcp").is_some() || tree.contains_key("mcp.json") && !has_native_servers
+    };
+    let alone =
+        || Format::all().flat_map(Format::manifests).all(|other| *other == manifest || !tree.contains_key(*other));
+    declares_schema(tree, manifest)
+        || alone() && tree.text(manifest).and_then(|text| json::parse(text).ok()).is_some_and(early)
+}
+
+fn parse(reader: &mut Reader) {
+    reader.metadata();
+    let schema = json::take(&mut reader.manifest, "/$schema");
+    let draft = schema.as_ref().and_then(Value::as_str).is_some_and(|id| id.starts_with(SCHEMAS) && id.contains(DRAFT));
+    let unknown = json::members(&reader.manifest).filter(|(key, value)| *key != "extensions" || !value.is_object());
+    for key in unknown.map(|(key, _)| key.clone()).collect::<Vec<_>>() {
+        let message =
+            format!("\"{key}\" is no field of a standard manifest, or has the wrong type; clients ignore it.");
+        reader.report(Code::FieldUnknown.at(reader.in_manifest(&json::child("", &key)), message));
+    }
+    if draft {
+        let message =
+            "It declares the unpublished 1.1.0 draft. It is read as far as we know that, and written as 1.0.0.";
+        reader.report(Code::DraftVersion.at(reader.in_manifest("/$schema"), message));
+    }
+    let metadata = &mut reader.out.plugin.metadata;
+    let drafted = [("display_name", "/displayName"), ("logo", "/icon")];
+    for fields in reader.facts.namespaces.iter().map(|namespace| namespace.display).chain([drafted.as_slice()]) {
+        manifest::read_display(metadata, &reader.manifest, fields);
+    }
+    for (path, wrong, wanted) in [
+        ("skills", reader.tree.contains_key("skills"), "folder"),
+        ("mcp.json", reader.tree.has_folder("mcp.json"), "file"),
+    ] {
+        reader.out.findings.extend(wrong.then(|| {
+            Code::LocationInvalid.at(Place::file(path), format!("It must be a {wanted}; clients load nothing from it."))
+        }));
+    }
+    reader.early = schema.is_none();
+    reader.components();
+    if let Some(Value::Object(extensions)) = json::take(&mut reader.manifest, "/extensions") {
+        reader.out.plugin.metadata.extensions = extensions;
+    }
+    reader.facts.namespaces.iter().for_each(|namespace| (namespace.read)(reader));
+}
+
+fn write(writer: &mut Writer) {
+    writer.manifest = json!({"$schema": PLUGIN_SCHEMA});
+    writer.metadata();
+    let metadata = &writer.plugin.metadata;
+    let extensions: Object = metadata.extensions.clone().into_iter().filter(|(_, data)| data.is_object()).collect();
+    if !extensions.is_empty() {
+        json::put(&mut writer.manifest, "/extensions", extensions.into());
+    }
+    let mut shown = crate::model::Metadata::default();
+    writer
+        .facts
+        .namespaces
+        .iter()
+        .for_each(|namespace| manifest::read_display(&mut shown, &writer.manifest, namespace.display));
+    let is_new = (&shown.display_name, &shown.logo, &shown.category)
+        != (&metadata.display_name, &metadata.logo, &metadata.category);
+    for namespace in writer.facts.namespaces {
+        manifest::write_display(metadata, &mut writer.manifest, namespace.display, PathStyle::Dotted, is_new);
+    }
+    writer.components();
+    if let Some(servers) = writer.configs.get_mut("mcp.json").and_then(Value::as_object_mut) {
+        servers.shift_insert(0, "$schema".into(), MCP_SCHEMA.into());
+    }
+    writer.facts.namespaces.iter().for_each(|namespace| (namespace.write)(writer));
+}

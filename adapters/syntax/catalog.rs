@@ -1,0 +1,188 @@
+//! Marketplace files: lists of plugins and where to get them.
+
+use serde_json::{Value, json};
+
+use super::json;
+use crate::adapters::Format;
+use crate::client::CatalogFacts;
+use crate::model::Object;
+use crate::report::{Code, Finding, Place};
+use crate::tree::{Tree, path};
+
+/// The keys by which an entry acts as its plugin's manifest.
+const COMPONENT_KEYS: [&str; 8] =
+    ["skills", "commands", "agents", "hooks", "mcpServers", "lspServers", "outputStyles", "userConfig"];
+const ENTRY_KEYS: [&str; 6] = ["source", "strict", "category", "tags", "policy", "relevance"];
+
+#[derive(Clone, Debug)]
+pub struct Catalog {
+    pub path: String,
+    pub facts: &'static CatalogFacts,
+    pub document: Value,
+    pub entries: Vec<Listing>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Listing {
+    pub name: String,
+    pub origin: Origin,
+    pub entry: Value,
+    pub place: Place,
+}
+
+/// Where a plugin comes from.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Origin {
+    /// A folder of this repository.
+    Local(String),
+    /// `pins` holds its `ref` and `sha`.
+    Git { url: String, path: Option<String>, pins: Object },
+    /// A package or an archive, as it was written.
+    Other(Value),
+}
+
+impl Origin {
+    fn read(source: &Value, plugin_root: &str) -> Self {
+        let text = |key: &str| source.get(key).and_then(json::text);
+        let pins = json::members(source).filter(|(key, _)| matches!(key.as_str(), "ref" | "sha"));
+        let git = |url: String| Self::Git {
+            url,
+            path: text("path"),
+            pins: pins.map(|(k, v)| (k.clone(), v.clone())).collect(),
+        };
+        match (source.as_str(), text("source").as_deref(), text("url"), text("repo")) {
+            (Some(url), ..) if url.contains("://") || url.starts_with("git@") => git(url.to_owned()),
+            (Some(folder), ..) => {
+                Self::Local(path::resolve(if folder.starts_with('.') { "" } else { plugin_root }, folder))
+            }
+            (_, Some("local"), ..) => Self::Local(path::resolve("", &text("path").unwrap_or_default())),
+            (_, Some("github"), _, Some(repo)) => git(format!("https://github.com/{repo}.git")),
+            (_, Some("url" | "git-subdir"), Some(url), _) if url.contains([':', '@']) => git(url),
+            (_, Some("git-subdir"), Some(repo), _) => git(format!("https://github.com/{repo}.git")),
+            _ => Self::Other(source.clone()),
+        }
+    }
+
+    /// The spelling that most clients share. `kinds` are the other sources that this one knows.
+    pub fn spell(&self, kinds: &[&str]) -> Option<Value> {
+        match self {
+            Self::Local(folder) => Some(json!(format!("./{folder}"))),
+            Self::Git { url, path, pins } => {
+                let mut source = json!({"source": if path.is_some() { "git-subdir" } else { "url" }, "url": url});
+                source
+                    .as_object_mut()?
+                    .extend(path.iter().map(|path| ("path".into(), json!(path))).chain(pins.clone()));
+                Some(source)
+            }
+            Self::Other(source) => kinds.contains(&source.get("source")?.as_str()?).then(|| source.clone()),
+        }
+    }
+}
+
+pub fn all_facts() -> impl Iterator<Item = &'static CatalogFacts> {
+    Format::all()
+        .filter(|format| *format != Format::STANDARD && format.is_written())
+        .flat_map(|format| format.facts().catalogs)
+        .copied()
+}
+
+/// Every marketplace file at the root of a tree.
+pub fn read_all(tree: &Tree, findings: &mut Vec<Finding>) -> Vec<Catalog> {
+    let files =
+        all_facts().flat_map(|facts| facts.paths.iter().filter_map(move |path| Some((facts, *path, tree.get(*path)?))));
+    let read = |(facts, path, file): (&'static CatalogFacts, &str, &crate::tree::File)| {
+        let text = file.text().map_err(|cause| (1, cause.to_string()));
+        let parsed = text.and_then(|text| json::parse(text).map_err(|fault| (fault.line, fault.message)));
+        let unreadable = |(line, cause)| {
+            findings.push(Code::FileUnreadable.at(Place::line(path, line), format!("It does not parse: {cause}.")))
+        };
+        let document = parsed.map_err(unreadable).ok()?;
+        let plugin_root = document.pointer("/metadata/pluginRoot").and_then(Value::as_str).unwrap_or_default();
+        let entries = document.get("plugins")?.as_array()?.iter().enumerate().filter_map(|(index, entry)| {
+            let (name, origin) = (json::text(entry.get("name")?)?, Origin::read(entry.get("source")?, plugin_root));
+            Some(Listing { name, origin, entry: entry.clone(), place: Place::json(path, &format!("/plugins/{index}")) })
+        });
+        Some(Catalog { path: path.to_owned(), facts, entries: entries.collect(), document })
+    };
+    files.filter_map(read).collect()
+}
+
+impl Listing {
+    pub fn local(&self) -> Option<&str> {
+        if let Origin::Local(folder) = &self.origin { Some(folder) } else { None }
+    }
+
+    /// The files and folders that it names as its components.
+    pub fn declared_paths(&self) -> impl Iterator<Item = String> {
+        let declared = COMPONENT_KEYS.iter().filter_map(|key| self.entry.get(key)).flat_map(json::items);
+        declared.filter_map(Value::as_str).map(|spelled| path::resolve("", spelled))
+    }
+
+    /// The entry in a client's file, given that client's own entry for the plugin if there is one.
+    pub fn print(&self, facts: &CatalogFacts, own: Option<&Self>) -> Option<Value> {
+        let source = (facts.source)(&self.origin)?;
+        let mut entry = own.map_or_else(|| json!({"name": self.name, "source": source}), |own| own.entry.clone());
+        let members = entry.as_object_mut()?;
+        members.insert("name".into(), json!(self.name));
+        if own.is_some_and(|own| own.origin != self.origin) {
+            members.insert("source".into(), source);
+        }
+        let shared = facts.entry_keys.iter().filter_map(|key| Some((*key, self.entry.get(key)?)));
+        shared
+            .filter(|(key, _)| own.is_none() || *key == "version")
+            .for_each(|(key, value)| _ = members.insert(key.into(), value.clone()));
+        Some(entry)
+    }
+
+    /// Takes out what made the entry a manifest, once the plugin has one of its own: some clients refuse both.
+    pub fn without_components(mut self) -> Self {
+        if let (Origin::Local(_), Some(entry)) = (&self.origin, self.entry.as_object_mut()) {
+            entry.retain(|key, _| key != "strict" && !COMPONENT_KEYS.contains(&key.as_str()));
+        }
+        self
+    }
+}
+
+/// A client's marketplace file. `about` lends its name, description and owner.
+pub fn print(facts: &CatalogFacts, name: &str, about: Option<&Catalog>, entries: Vec<Value>) -> Value {
+    if let Some(own) = about.filter(|about| std::ptr::eq(about.facts, facts)) {
+        let mut document = own.document.clone();
+        json::put(&mut document, "/plugins", entries.into());
+        return document;
+    }
+    let given =
+        |pointers: &[&str]| about.and_then(|about| pointers.iter().find_map(|pointer| about.document.pointer(pointer)));
+    let name = given(&["/name"]).and_then(json::text).unwrap_or_else(|| name.to_owned());
+    let owner = given(&["/owner/name", "/interface/displayName"]).cloned().unwrap_or_else(|| json!(name));
+    let mut document = json!({"name": name});
+    let fields = [
+        (facts.display_name, given(&["/interface/displayName"]).cloned()),
+        (
+            facts.owner,
+            Some(
+                given(&["/owner/email"]).map_or(json!({"name": owner}), |email| json!({"name": owner, "email": email})),
+            ),
+        ),
+        (facts.description, given(&["/description", "/metadata/description"]).cloned()),
+        (Some("/plugins"), Some(entries.into())),
+    ];
+    fields
+        .into_iter()
+        .filter_map(|(pointer, value)| pointer.zip(value))
+        .for_each(|(pointer, value)| json::put(&mut document, pointer, value));
+    document
+}
+
+/// Gives a plugin's tree the manifest that its entry stands for, or adds the entry's components to the one it has.
+pub fn adopt_entry(entry: &Value, tree: &mut Tree) {
+    const MANIFEST: &str = ".claude-plugin/plugin.json";
+    let is_bare = Format::all().all(|format| format.detect(tree).is_none());
+    let own = tree.text(MANIFEST).and_then(|text| json::parse(text).ok());
+    let Some(Value::Object(mut manifest)) = own.or(is_bare.then(|| json!({}))) else { return };
+    let counts = |key: &str| COMPONENT_KEYS.contains(&key) || is_bare && !ENTRY_KEYS.contains(&key);
+    let added: Vec<_> = json::members(entry).filter(|(key, _)| counts(key) && !manifest.contains_key(*key)).collect();
+    if !added.is_empty() {
+        manifest.extend(added.into_iter().map(|(key, value)| (key.clone(), value.clone())));
+        tree.insert(MANIFEST.into(), json::print(&manifest.into()).into());
+    }
+}

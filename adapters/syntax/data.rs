@@ -1,0 +1,71 @@
+//! JSON and TOML files as one kind of data, told apart by their names.
+
+use serde_json::Value;
+
+use super::{BOM, SyntaxError, json, line_at};
+use crate::tree::path;
+
+pub fn is_toml(path: &str) -> bool {
+    path::has_extension(path, &["toml"])
+}
+
+pub fn parse(path: &str, text: &str) -> Result<Value, SyntaxError> {
+    if !is_toml(path) {
+        return json::parse(text);
+    }
+    let text = text.trim_start_matches(BOM);
+    text.parse().map(|table| from_toml(toml::Value::Table(table))).map_err(|error: toml::de::Error| SyntaxError {
+        line: line_at(text, error.span().map_or(0, |span| span.start)),
+        message: error.message().to_owned(),
+    })
+}
+
+pub fn print(path: &str, value: &Value) -> String {
+    match is_toml(path).then(|| to_toml(value)) {
+        Some(Some(toml::Value::Table(table))) => table.to_string(),
+        _ => json::print(value),
+    }
+}
+
+/// `value`, in as much of the layout of `earlier` as still fits.
+pub fn reprint(path: &str, earlier: &str, value: &Value) -> String {
+    let kept = match is_toml(path) {
+        true => parse(path, earlier).is_ok_and(|old| old == *value).then(|| earlier.to_owned()),
+        false => json::update(earlier, value),
+    };
+    kept.unwrap_or_else(|| print(path, value))
+}
+
+/// Whether the text says more than its data: comments, or what only a lenient parser takes.
+pub fn has_remarks(path: &str, text: &str, value: &Value) -> bool {
+    match is_toml(path) {
+        true => text.matches('#').count() > value.to_string().matches('#').count(),
+        false => json::strict_fault(text).is_some(),
+    }
+}
+
+fn from_toml(value: toml::Value) -> Value {
+    match value {
+        toml::Value::String(text) => text.into(),
+        toml::Value::Integer(number) => number.into(),
+        toml::Value::Float(number) => number.into(),
+        toml::Value::Boolean(flag) => flag.into(),
+        toml::Value::Datetime(time) => time.to_string().into(),
+        toml::Value::Array(items) => items.into_iter().map(from_toml).collect(),
+        toml::Value::Table(table) => table.into_iter().map(|(key, item)| (key, from_toml(item))).collect(),
+    }
+}
+
+/// TOML has no null, so those are left out.
+fn to_toml(value: &Value) -> Option<toml::Value> {
+    Some(match value {
+        Value::Null => return None,
+        Value::Bool(flag) => (*flag).into(),
+        Value::Number(number) => number.as_i64().map(Into::into).or(number.as_f64().map(Into::into))?,
+        Value::String(text) => text.as_str().into(),
+        Value::Array(items) => toml::Value::Array(items.iter().filter_map(to_toml).collect()),
+        Value::Object(map) => {
+            toml::Value::Table(map.iter().filter_map(|(key, item)| Some((key.clone(), to_toml(item)?))).collect())
+        }
+    })
+}

@@ -1,0 +1,129 @@
+//! Skills, commands, agents and rules as files.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use super::discover::{self, Found};
+use super::frontmatter::Frontmatter;
+use super::reader::Reader;
+use super::writer::Writer;
+use super::{body, data, json, traits};
+use crate::client::{Delivery, DocumentFacts, Naming};
+use crate::model::{Body, Document, Key, Kind, Object, SKILL_FILE};
+use crate::report::{Code, Place};
+use crate::tree::{File, path};
+
+pub fn read(reader: &mut Reader, kind: Kind) {
+    let facts = reader.facts.documents(kind);
+    let (roots, _) = reader.roots(&facts.location);
+    let mut found = discover::documents(reader.tree, &roots, kind, facts);
+    if kind == Kind::Skill && found.is_empty() && reader.tree.contains_key(SKILL_FILE) {
+        let missed = (!facts.lone).then(|| "it does not look at the plugin's root".into());
+        found.insert(String::new(), (String::new(), Found { path: SKILL_FILE.into(), missed }));
+    }
+    let skills =
+        reader.out.plugin.documents.iter().filter(|document| facts.hidden_by_skills && document.kind == Kind::Skill);
+    let mut names: HashMap<String, String> = skills.map(|skill| (skill.name.clone(), skill.path.clone())).collect();
+    for (root, found) in found.into_values() {
+        let reported = reader.out.findings.len();
+        let Some(document) = add(reader, kind, &root, found) else { continue };
+        let (name, key) = (document.name.clone(), document.key());
+        if reader.out.findings[reported..].iter().any(|finding| finding.code.skips()) {
+            continue;
+        }
+        if let Some(first) = names.get(&name) {
+            let message = format!("{} skips this {kind}: {first} has the name \"{name}\" too.", reader.facts.title);
+            reader.report(Code::NameClash.at(Place::file(&key.1), message).about([key]));
+        } else {
+            names.insert(name, key.1);
+        }
+    }
+}
+
+/// Parses one file and records what the client makes of it.
+pub fn add<'r>(reader: &'r mut Reader, kind: Kind, root: &str, found: Found) -> Option<&'r mut Document> {
+    let (facts, title, Found { path, missed }) = (reader.facts.documents(kind), reader.facts.title, found);
+    let file = reader.tree.get(&path)?;
+    let parts = file.text().map_err(|cause| (1, cause.to_string())).and_then(|text| split(&path, text));
+    let (frontmatter, text) = match parts {
+        Ok(parts) => reader.claim(&path).then_some(parts)?,
+        Err((line, cause)) => {
+            let message = format!("This {kind} cannot be read, and is treated as a plain file: {cause}.");
+            reader.report(Code::DocumentUnreadable.at(Place::line(&path, line), message));
+            return None;
+        }
+    };
+    let name = name(&path, root, &frontmatter, kind, facts).unwrap_or_else(|| reader.out.plugin.metadata.name.clone());
+    let body = body::tagged(text, reader.facts, kind);
+    let (traits, executable) = (Default::default(), file.executable());
+    let mut document = Document { kind, path, name, traits, frontmatter, body, executable };
+    document.traits = traits::read(&document, facts, &reader.out.plugin, reader.tree);
+
+    let (key, name) = (document.key(), &document.name);
+    let unmet = facts.needs.iter().filter_map(|need| need.unmet(&document, facts));
+    let skips = match missed {
+        Some(why) => {
+            vec![Code::NotDiscovered.at(Place::file(&key.1), format!("{title} does not find {kind} {name}: {why}."))]
+        }
+        None => (unmet.map(|(line, why)| (Place::line(&key.1, line), why)))
+            .map(|(place, why)| Code::DocumentSkipped.at(place, format!("{title} skips {kind} {name}: {why}.")))
+            .collect(),
+    };
+    let ignored = traits::ignored(&document, reader.facts, reader.tree);
+    let literal = body::unexpanded(&document, reader.facts);
+    skips.into_iter().chain(ignored).chain(literal).for_each(|finding| reader.report(finding.about([key.clone()])));
+    reader.out.plugin.documents.push(document);
+    reader.out.plugin.documents.last_mut()
+}
+
+/// The frontmatter and body of a Markdown file, or what stands for them in a TOML command.
+fn split(path: &str, text: &str) -> Result<(Frontmatter, std::sync::Arc<str>), (usize, String)> {
+    if !data::is_toml(path) {
+        let (frontmatter, body) = Frontmatter::split(text);
+        return Ok((frontmatter, body.into()));
+    }
+    let table = data::parse(path, text).map_err(|fault| (fault.line, fault.message))?;
+    let prompt = table.get("prompt").and_then(Value::as_str).ok_or((1, "it has no prompt".to_owned()))?;
+    let mut frontmatter = Frontmatter::default();
+    json::members(&table)
+        .filter(|(key, _)| *key != "prompt")
+        .for_each(|(key, value)| frontmatter.set(key, value.clone()));
+    Ok((frontmatter, prompt.into()))
+}
+
+/// The name that a client gives the file at `path`, which it found below `root`.
+pub fn name(path: &str, root: &str, frontmatter: &Frontmatter, kind: Kind, facts: &DocumentFacts) -> Option<String> {
+    let given = frontmatter.text("name").filter(|_| facts.naming != Naming::File).map(|name| name.trim().to_owned());
+    if kind == Kind::Skill {
+        return given.or_else(|| Some(path::name(path::parent(path)).to_owned()).filter(|name| !name.is_empty()));
+    }
+    let stem =
+        facts.suffixes.iter().find_map(|suffix| path::name(path).strip_suffix(suffix)).unwrap_or(path::stem(path));
+    let folders = path::within(path::parent(path), root).filter(|_| facts.naming != Naming::Frontmatter);
+    let levels =
+        folders.into_iter().flat_map(|folders| folders.split_terminator('/')).chain([given.as_deref().unwrap_or(stem)]);
+    Some(levels.collect::<Vec<_>>().join(":"))
+}
+
+pub fn print(document: &Document) -> File {
+    let Document { frontmatter, body: Body { text, .. }, .. } = document;
+    if !data::is_toml(&document.path) {
+        return File::new(frontmatter.join(text), document.executable);
+    }
+    let mut table: Object =
+        frontmatter.entries().iter().map(|entry| (entry.key.clone(), entry.value.clone())).collect();
+    table.insert("prompt".into(), text.as_ref().into());
+    File::new(data::print(&document.path, &table.into()), document.executable)
+}
+
+pub fn write(writer: &mut Writer, kind: Kind) {
+    let facts = writer.facts.documents(kind);
+    let mut files = Vec::new();
+    for document in writer.plugin.documents.iter().filter(|document| document.kind == kind) {
+        writer.tree.insert(document.path.clone(), print(document));
+        let Key(_, path) = document.key();
+        files.extend((facts.delivery != Delivery::StartHook && path != SKILL_FILE).then_some(path));
+    }
+    writer.declare(&facts.location, &files, Vec::new());
+}

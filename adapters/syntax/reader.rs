@@ -1,0 +1,152 @@
+//! The state of one parse. Parsing is lenient; what the client itself would refuse is recorded as a finding.
+
+use std::collections::{HashMap, HashSet};
+
+use serde_json::Value;
+
+use super::{data, documents, hooks, json, language_servers, manifest, mcp};
+use crate::adapters::Format;
+use crate::client::Facts;
+use crate::model::{Feature, Key, Kind, Layout, Object, Plugin};
+use crate::report::{Class, Code, Finding, Place};
+use crate::tree::Tree;
+
+/// A folder as one client's rules see it.
+#[derive(Clone, Debug, Default)]
+pub struct Parsed {
+    pub plugin: Plugin,
+    pub layout: Layout,
+    pub findings: Vec<Finding>,
+    /// Where each component that lives in JSON is.
+    pub places: HashMap<Key, Place>,
+    /// Declared paths, from the root, that lead to no file.
+    pub missing: Vec<String>,
+}
+
+impl Parsed {
+    /// Why the client refuses the whole plugin.
+    pub fn rejection(&self) -> Option<&Finding> {
+        self.findings.iter().find(|finding| finding.code.class() == Class::Rejects)
+    }
+
+    /// Why the client does not load a component, for each one that it does not.
+    pub fn skipped(&self) -> HashMap<Key, &Finding> {
+        if let Some(rejection) = self.rejection() {
+            return self.plugin.components().map(|component| (component.key(), rejection)).collect();
+        }
+        let skips = self.findings.iter().rev().filter(|finding| finding.code.class() == Class::Skips);
+        skips.flat_map(|finding| finding.components.iter().map(move |key| (key.clone(), finding))).collect()
+    }
+
+    pub fn place(&self, key: &Key) -> Place {
+        match self.places.get(key) {
+            Some(place) => place.clone(),
+            None if Kind::DOCUMENTS.contains(&key.0) => Place::file(&key.1),
+            None => Place::default(),
+        }
+    }
+}
+
+pub struct Reader<'a> {
+    pub tree: &'a Tree,
+    pub facts: &'static Facts,
+    /// What has not been taken from the manifest yet.
+    pub manifest: Value,
+    /// No other vendor's manifest is here, so stray components can only be meant for this plugin.
+    pub alone: bool,
+    /// Whether the manifest is in the dialect from before the standard.
+    pub early: bool,
+    pub out: Parsed,
+    /// Files that a component has claimed.
+    claimed: HashSet<String>,
+}
+
+impl<'a> Reader<'a> {
+    /// `name` stands in for a name that the plugin does not give. `manifest` need not exist.
+    pub fn new(tree: &'a Tree, manifest: &str, facts: &'static Facts, name: &str) -> Self {
+        let mut others = Format::all().filter(|format| *format != facts.format).flat_map(Format::manifests);
+        let alone = !others.any(|other| *other != manifest && tree.contains_key(*other));
+        let mut out = Parsed::default();
+        out.layout.manifest = manifest.to_owned();
+        out.plugin.metadata.name = name.to_owned();
+        Self { tree, facts, manifest: Object::new().into(), alone, early: false, out, claimed: HashSet::new() }
+    }
+
+    pub fn manifest_path(&self) -> String {
+        self.out.layout.manifest.clone()
+    }
+
+    pub fn in_manifest(&self, pointer: &str) -> Place {
+        Place::json(&self.out.layout.manifest, pointer)
+    }
+
+    pub fn report(&mut self, finding: Finding) {
+        self.out.findings.push(finding);
+    }
+
+    /// Marks a file as a component's own. False if another component has it.
+    pub fn claim(&mut self, path: &str) -> bool {
+        self.claimed.insert(path.to_owned())
+    }
+
+    /// The data in a configuration file. One that does not parse is an error, never empty.
+    pub fn data(&mut self, path: &str) -> Option<Value> {
+        let parsed = match self.tree.get(path)?.text() {
+            Ok(text) => data::parse(path, text).map_err(|fault| (Place::line(path, fault.line), fault.message)),
+            Err(cause) => Err((Place::file(path), cause.to_string())),
+        };
+        match parsed {
+            Ok(value) if value.is_object() => return Some(value),
+            Ok(_) => self.report(Code::FileUnreadable.at(Place::line(path, 1), "It must hold an object.")),
+            Err((place, cause)) => self.report(Code::FileUnreadable.at(place, format!("It does not parse: {cause}."))),
+        }
+        None
+    }
+
+    /// Why this client's strict parser stops at a file that ours reads.
+    pub fn strict_fault(&self, path: &str) -> Option<(Place, String)> {
+        let text = self.tree.text(path).filter(|_| !self.facts.manifest.lenient_json && !data::is_toml(path))?;
+        json::strict_fault(text).map(|fault| (Place::line(path, fault.line), fault.message))
+    }
+
+    /// Opens the manifest and takes its metadata.
+    pub fn metadata(&mut self) {
+        let path = self.manifest_path();
+        let Some(value) = self.data(&path) else { return };
+        self.claim(&path);
+        let refused = (self.facts.manifest.rejects)(&value).map(|(pointer, why)| (self.in_manifest(&pointer), why));
+        if let Some((place, why)) = self.strict_fault(&path).or(refused) {
+            self.report(Code::PluginRejected.at(place, format!("{} refuses the plugin: {why}.", self.facts.title)));
+        }
+        self.manifest = value;
+        manifest::read(self);
+    }
+
+    /// Reads every kind of component from where the facts say it is.
+    pub fn components(&mut self) {
+        mcp::read(self);
+        Kind::DOCUMENTS.into_iter().for_each(|kind| documents::read(self, kind));
+        self.facts.hooks.iter().for_each(|facts| hooks::read(self, facts));
+        language_servers::read(self);
+        for feature in self.facts.features {
+            let path = feature.path.filter(|path| self.tree.has(path));
+            if path.is_some() || feature.key.is_some_and(|key| self.manifest.get(key).is_some()) {
+                let (name, path) = (feature.name.to_owned(), path.map(str::to_owned));
+                self.out.plugin.features.push(Feature { kind: Kind::Feature, name, path });
+            }
+        }
+    }
+
+    /// Whatever was not taken stays attached: manifest keys as extras, files as plain files.
+    pub fn finish(mut self) -> Parsed {
+        let plugin = &mut self.out.plugin;
+        if let Value::Object(rest) = self.manifest
+            && !rest.is_empty()
+        {
+            plugin.metadata.extra.insert(self.facts.format, rest);
+        }
+        let unclaimed = self.tree.iter().filter(|(path, _)| !self.claimed.contains(*path));
+        plugin.files = unclaimed.map(|(path, file)| (path.clone(), file.clone())).collect();
+        self.out
+    }
+}

@@ -1,0 +1,176 @@
+//! What frontmatter means, and how each client wants it said.
+
+use serde_json::{Value, json};
+
+use super::frontmatter::Frontmatter;
+use super::{json, tools};
+use crate::client::{AccessKeys, DocumentFacts, Facts, ManualSwitch, RuleKeys};
+use crate::model::{Access, Document, Kind, Plugin, Traits};
+use crate::report::{Code, Finding, Place};
+use crate::tree::{File, Tree, path};
+
+const MANUAL_KEY: &str = "disable-model-invocation";
+const POLICY_FILE: &str = "agents/openai.yaml";
+const POLICY_KEY: &str = "allow_implicit_invocation";
+const GLOB_KEYS: [&str; 4] = ["globs", "applyTo", "fileMatchPattern", "paths"];
+
+pub fn read(document: &Document, facts: &DocumentFacts, plugin: &Plugin, tree: &Tree) -> Traits {
+    let head = &document.frontmatter;
+    let switches = [ManualSwitch::Key, ManualSwitch::Policy].into_iter().chain(facts.manual.iter().copied());
+    let mut traits = Traits {
+        description: head.text("description"),
+        manual: switches.into_iter().any(|switch| is_switched(document, switch, tree)),
+        access: access(head, &facts.access, plugin),
+        ..Traits::default()
+    };
+    match document.kind {
+        Kind::Agent => traits.model = head.get("model").and_then(|model| json::text(json::items(model).first()?)),
+        Kind::Rule => {
+            let inclusion = head.text("inclusion");
+            let patterns = GLOB_KEYS.iter().find_map(|key| head.get(key)).map(list).unwrap_or_default();
+            let everything =
+                head.get("applyTo").is_some() && patterns.iter().any(|glob| glob == "**" || glob == "**/*");
+            traits.always = match facts.rule_keys {
+                RuleKeys::None => true,
+                RuleKeys::Inclusion => inclusion.as_deref().is_none_or(|mode| mode == "always"),
+                RuleKeys::Paths => patterns.is_empty(),
+                RuleKeys::Mdc | RuleKeys::ApplyTo => head.flag("alwaysApply") || everything,
+            };
+            traits.globs = if traits.always { Vec::new() } else { patterns };
+            let untriggered = traits.globs.is_empty() && traits.description.is_none();
+            traits.manual = !traits.always && (untriggered || inclusion.as_deref() == Some("manual"));
+        }
+        _ => {}
+    }
+    traits
+}
+
+/// The items of a list, or of one string with commas between. Commas in braces or brackets do not count.
+pub fn list(value: &Value) -> Vec<String> {
+    let Value::String(text) = value else { return json::items(value).iter().filter_map(json::text).collect() };
+    let text = text.strip_prefix('[').and_then(|inner| inner.strip_suffix(']')).unwrap_or(text);
+    let mut depth = 0_usize;
+    let items = text.split(|letter| {
+        depth = (depth + usize::from("({".contains(letter))).saturating_sub(usize::from(")}".contains(letter)));
+        depth == 0 && matches!(letter, ',' | '\n')
+    });
+    let bare = items.map(|item| item.trim().trim_start_matches("- ").trim_matches(['"', '\'']));
+    bare.filter(|item| !item.is_empty()).map(str::to_owned).collect()
+}
+
+pub fn access(head: &Frontmatter, keys: &AccessKeys, plugin: &Plugin) -> Access {
+    let names = |key: &str| head.get(key).filter(|value| !value.is_null()).map(list);
+    let allowed = keys.allowed.and_then(|(key, _)| names(key)).filter(|names| !names.iter().any(|name| name == "*"));
+    // No other client can deny a part of a tool, as `Bash(rm:*)` does, so that counts as all of it.
+    let whole = |name: String| name.split('(').next().unwrap_or_default().to_owned();
+    let denied: Vec<String> = keys.denied.and_then(names).into_iter().flatten().map(whole).collect();
+    Access {
+        allowed: allowed.map(|names| tools::read_list(&names, keys.tools, plugin)),
+        denied: tools::read_list(&denied, keys.tools, plugin),
+        read_only: keys.read_only.iter().any(|(key, value)| head.text(key).as_deref() == Some(value)),
+    }
+}
+
+pub fn policy_path(document: &Document) -> String {
+    path::join(document.folder(), POLICY_FILE)
+}
+
+/// The policy file is YAML without fences, which frontmatter can edit one entry at a time.
+fn policy(text: &str) -> Frontmatter {
+    let text = text.trim_start_matches(super::BOM).trim_start_matches("---").trim_start_matches(['\r', '\n']);
+    Frontmatter::split(&format!("---\n{text}{}---\n", if text.is_empty() || text.ends_with('\n') { "" } else { "\n" }))
+        .0
+}
+
+fn is_switched(document: &Document, switch: ManualSwitch, tree: &Tree) -> bool {
+    match switch {
+        ManualSwitch::Always => true,
+        ManualSwitch::Key => document.frontmatter.flag(MANUAL_KEY),
+        ManualSwitch::Policy if document.kind != Kind::Skill => false,
+        ManualSwitch::Policy => (tree.text(&policy_path(document)).filter(|text| text.contains(POLICY_KEY)))
+            .is_some_and(|text| policy(text).get("policy").and_then(|p| p.get(POLICY_KEY)) == Some(&false.into())),
+    }
+}
+
+/// Restrictions that the author wrote and that this client does not honour.
+pub fn ignored(document: &Document, client: &Facts, tree: &Tree) -> Vec<Finding> {
+    let (facts, Document { kind, name, traits, .. }) = (client.documents(document.kind), document);
+    let honoured = || facts.manual.iter().any(|switch| is_switched(document, *switch, tree));
+    let manual = (traits.manual && *kind != Kind::Rule && !honoured()).then(|| {
+        (MANUAL_KEY, format!("{} lets the model invoke {kind} {name}, which is meant for users only.", client.title))
+    });
+    let tools = (traits.access.allowed.is_some() && !facts.access.enforced)
+        .then(|| ("tools", format!("{} ignores the tool list of {kind} {name}.", client.title)));
+    let at = |key: &str| Place::line(&document.path, document.frontmatter.line(key));
+    manual.into_iter().chain(tools).map(|(key, message)| Code::FieldIgnored.at(at(key), message)).collect()
+}
+
+/// Sets each of the client's switches that keep the model from invoking `document`.
+pub fn write_manual(document: &mut Document, switches: &[ManualSwitch], files: &mut Tree) {
+    for switch in switches {
+        match switch {
+            _ if is_switched(document, *switch, files) => {}
+            ManualSwitch::Policy if document.kind == Kind::Skill => {
+                let path = policy_path(document);
+                let mut yaml = policy(files.text(&path).unwrap_or_default());
+                let mut entry = yaml.get("policy").cloned().unwrap_or_default();
+                json::put(&mut entry, &json::child("", POLICY_KEY), false.into());
+                yaml.set("policy", entry);
+                let fenced = yaml.join("");
+                let text = fenced.strip_prefix("---\n").and_then(|text| text.strip_suffix("---\n")).unwrap_or(&fenced);
+                files.insert(path, File::new(text, false));
+            }
+            _ => document.frontmatter.set(MANUAL_KEY, true),
+        }
+    }
+}
+
+/// Says `wanted` in the client's keys, which must be able to.
+pub fn write_access(head: &mut Frontmatter, wanted: &Access, keys: &AccessKeys, plugin: &Plugin) {
+    let spell = |names: Vec<String>, as_list: bool| if as_list { json!(names) } else { json!(names.join(", ")) };
+    match (keys.allowed, &wanted.allowed) {
+        (Some((key, as_list)), Some(allowed)) => {
+            head.set(key, spell(tools::spell_list(allowed, keys.tools, plugin), as_list))
+        }
+        (Some((key, _)), None) => head.remove(key),
+        (None, _) => {}
+    }
+    if let Some(key) = keys.denied.filter(|_| !wanted.denied.is_empty()) {
+        head.set(key, spell(tools::spell_list(&wanted.denied, keys.tools, plugin), false));
+    }
+    for (key, value) in keys.read_only.iter().filter(|_| wanted.read_only) {
+        head.set(key, if *value == "true" { json!(true) } else { json!(value) });
+    }
+}
+
+/// Says when a rule applies, in the client's keys and no others.
+pub fn write_trigger(head: &mut Frontmatter, traits: &Traits, keys: RuleKeys) {
+    let (globs, joined) = (Some(&traits.globs).filter(|globs| !globs.is_empty()), traits.globs.join(","));
+    let mode = match () {
+        () if traits.always => "always",
+        () if globs.is_some() => "fileMatch",
+        () if traits.manual => "manual",
+        () => "auto",
+    };
+    let wanted = match keys {
+        RuleKeys::None => return *head = Frontmatter::default(),
+        RuleKeys::Mdc => vec![("globs", globs.map(|_| json!(joined))), ("alwaysApply", Some(json!(traits.always)))],
+        RuleKeys::Inclusion => vec![("inclusion", Some(json!(mode))), ("fileMatchPattern", globs.map(|g| json!(g)))],
+        RuleKeys::ApplyTo => {
+            vec![("applyTo", if traits.always { Some(json!("**")) } else { globs.map(|_| json!(joined)) })]
+        }
+        RuleKeys::Paths => vec![("paths", globs.map(|globs| json!(globs)))],
+    };
+    let foreign = GLOB_KEYS.into_iter().chain(["alwaysApply", "inclusion"]);
+    foreign.filter(|key| wanted.iter().all(|(own, _)| own != key)).for_each(|key| head.remove(key));
+    for (key, value) in wanted {
+        let Some(value) = value else { continue };
+        if head.get(key).map_or(value != json!(false), |present| list(present) != list(&value)) {
+            head.set(key, value);
+        }
+    }
+    if traits.manual && keys == RuleKeys::Mdc {
+        // A description would leave it to the model.
+        head.remove("description");
+    }
+}

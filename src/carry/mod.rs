@@ -1,0 +1,129 @@
+//! The carry: `dev.plugconv/`, which holds what the target could not, so that a later conversion loses nothing.
+//!
+//! It is untrusted input. `docs/carry.md` describes the format.
+
+pub mod capture;
+mod home;
+mod hunks;
+mod record;
+mod restore;
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+pub use self::home::{Home, keep_layout};
+pub use self::record::Record;
+pub use self::restore::{Restored, restore};
+use crate::adapters::Format;
+use crate::adapters::syntax::json;
+use crate::fit::bodies;
+use crate::model::{Body, Kind, Server, is_default};
+use crate::report::{Code, Finding, Place};
+use crate::tree::Tree;
+
+pub const FOLDER: &str = "dev.plugconv";
+pub const FILE: &str = "dev.plugconv/carry.json";
+/// No client discovers a file whose name ends in this.
+pub const SUFFIX: &str = ".carried";
+const FILES: &str = "dev.plugconv/files/";
+const REMARKED: &str = "dev.plugconv/remarks/";
+const VERSION: u32 = 1;
+
+/// What a converted plugin could not hold of its source.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Carry {
+    /// The version of this format.
+    pub version: u32,
+    /// The fields that did not come back from the target.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub records: Vec<Record>,
+    /// For a source with several manifests: how each format's own variant differs, by the format's name.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(with = "IndexMap<String, Vec<Record>>")]
+    pub variants: IndexMap<Format, Vec<Record>>,
+    /// The format that the plugin was written in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub home: Option<Home>,
+    /// Whole files that the target cannot use or would misread.
+    #[serde(skip)]
+    pub files: Tree,
+}
+
+impl Carry {
+    /// Takes the carry out of a tree, so that no client's rules ever see it.
+    pub fn take(tree: &mut Tree) -> Result<Self, Box<Finding>> {
+        let paths: Vec<String> = tree.under(FOLDER).map(|(path, _)| path.clone()).collect();
+        let own: Tree = paths.into_iter().filter_map(|path| tree.remove_entry(&path)).collect();
+        let stored = |prefix: &str| -> Tree {
+            let named = own.iter().filter_map(|(path, file)| {
+                Some((path.strip_prefix(prefix)?.strip_suffix(SUFFIX)?.to_owned(), file.clone()))
+            });
+            named.filter(|(path, _)| !crate::source::is_private(path)).collect()
+        };
+        let Some(file) = own.get(FILE) else { return Ok(Self::default()) };
+        let invalid = |line, why: &dyn std::fmt::Display| {
+            Box::new(Code::CarryInvalid.at(Place::line(FILE, line), format!("The carry cannot be read: {why}.")))
+        };
+        // It may be larger than any one file of the plugin, so the limit for those does not apply.
+        let mut bytes = Vec::new();
+        file.copy(|_| Ok(&mut bytes)).map_err(|cause| invalid(1, &cause))?;
+        let text = str::from_utf8(&bytes).map_err(|cause| invalid(1, &cause))?;
+        let value = json::parse_nested(text, 2 * crate::limits::NESTING)
+            .map_err(|fault| invalid(fault.line, &fault.message))?;
+        if value.get("version") != Some(&json!(VERSION)) {
+            return Err(invalid(1, &"it was written by a newer plugconv"));
+        }
+        let mut carry: Self = serde_json::from_value(value).map_err(|cause| invalid(1, &cause))?;
+        carry.files = stored(FILES);
+        carry.home.iter_mut().for_each(|home| home.remarked = stored(REMARKED));
+        Ok(carry)
+    }
+
+    /// Adds the carry to a tree, unless it holds nothing.
+    pub fn put(mut self, tree: &mut Tree) {
+        if self.records.is_empty() && self.variants.is_empty() && self.home.is_none() && self.files.is_empty() {
+            return;
+        }
+        self.version = VERSION;
+        tree.insert(FILE.into(), (serde_json::to_string_pretty(&self).unwrap_or_default() + "\n").into());
+        for (prefix, files) in
+            [(FILES, self.files), (REMARKED, self.home.map(|home| home.remarked).unwrap_or_default())]
+        {
+            tree.extend(files.into_iter().map(|(path, file)| (format!("{prefix}{path}{SUFFIX}"), file)));
+        }
+    }
+}
+
+/// A component's fields, without those that are empty.
+fn fields<T: Serialize>(component: &T) -> Value {
+    let is_empty = |value: &Value| match value {
+        Value::Null | Value::Bool(false) => true,
+        Value::String(text) => text.is_empty(),
+        Value::Array(items) => items.is_empty(),
+        Value::Object(members) => members.is_empty(),
+        _ => false,
+    };
+    let mut value = json!(component);
+    value.as_object_mut().into_iter().for_each(|members| members.retain(|_, member| !is_empty(member)));
+    value
+}
+
+/// A body's text in the original's dialect, so that tokens in lines edited since mean the same there.
+fn retranslated(body: &Body, dialect: Option<(Format, Kind)>) -> std::sync::Arc<str> {
+    match (body.dialect, dialect) {
+        (Some(_), Some((format, kind))) => bodies::translate(body, format.facts(), kind, None).0.text,
+        _ => body.text.clone(),
+    }
+}
+
+/// Whom a server talks to: the scheme, host and port of its URL, or a hash of its command line.
+fn origin(server: &Server) -> String {
+    let endpoint = server.endpoint();
+    match url::Url::parse(&endpoint) {
+        _ if server.is_local() => crate::tree::digest(endpoint.as_bytes()),
+        Ok(url) => url.origin().ascii_serialization(),
+        Err(_) => endpoint.splitn(4, '/').take(3).collect::<Vec<_>>().join("/"),
+    }
+}

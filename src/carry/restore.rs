@@ -1,0 +1,218 @@
+//! Puts back what the records hold. Whatever was edited since they were made stays as it is.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexMap;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::record::{self, Record};
+use super::{fields, hunks, origin, retranslated};
+use crate::adapters::syntax::hooks;
+use crate::fit::{METADATA, Moves};
+use crate::model::{Document, HookSet, Key, Kind, OptionValue, Plugin, Server};
+use crate::report::{Code, Finding};
+use crate::tree::{Tree, digest};
+
+/// What a restoration did.
+#[derive(Default)]
+pub struct Restored {
+    /// The key that each component had in the folder, where that differs.
+    pub was: HashMap<Key, Key>,
+    /// The servers and hooks that the records brought back or changed.
+    pub runnable: Vec<String>,
+    pub findings: Vec<Finding>,
+}
+
+/// The records of each component, by its label.
+type Groups<'a> = IndexMap<&'a str, Vec<&'a Record>>;
+
+pub fn restore(plugin: &mut Plugin, records: &[Record], carried: &Tree) -> serde_json::Result<Restored> {
+    let mut groups = Groups::new();
+    records.iter().for_each(|record| groups.entry(&record.component).or_default().push(record));
+    let mut done = Restored::default();
+    if let Some(metadata) =
+        groups.get(METADATA).map(|group| patched(Some(&plugin.metadata), group)).transpose()?.flatten()
+    {
+        plugin.metadata = metadata;
+    }
+    files(plugin, &groups, carried);
+    documents(plugin, &groups, &mut done)?;
+    servers(plugin, &groups, &mut done)?;
+    named(Kind::Setting, &mut plugin.settings, &groups, |_, _, _, _| {})?;
+    named(Kind::LanguageServer, &mut plugin.language_servers, &groups, |_, _, _, _| {})?;
+    done.runnable.extend(of_kind(&groups, Kind::LanguageServer).map(|(name, _)| format!("language server {name}")));
+    hook_sets(plugin, &groups, &mut done)?;
+    for record in groups.get("features").into_iter().flatten() {
+        let [written, original] = [&record.written, &record.original]
+            .map(|side| serde_json::from_value::<Vec<_>>(side.clone().unwrap_or_default()));
+        let (written, present) = (written?, std::mem::take(&mut plugin.features));
+        plugin.features =
+            original?.into_iter().filter(|feature| present.contains(feature) || !written.contains(feature)).collect();
+        plugin.features.extend(present.into_iter().filter(|feature| !written.contains(feature)));
+        plugin.features.retain(|feature| feature.path.as_ref().is_none_or(|path| plugin.files.has(path)));
+    }
+    Ok(done)
+}
+
+fn of_kind<'a>(groups: &'a Groups, kind: impl ToString) -> impl Iterator<Item = (&'a str, &'a Vec<&'a Record>)> {
+    let prefix = kind.to_string() + " ";
+    groups.iter().filter_map(move |(label, group)| Some((label.strip_prefix(&prefix)?, group)))
+}
+
+fn written<'a>(group: &[&'a Record], field: &str) -> Option<&'a str> {
+    group.iter().find(|record| record.field == field)?.written.as_ref()?.as_str()
+}
+
+/// `None` if the component is gone: the user deleted it, or we had added it.
+fn patched<T: Serialize + DeserializeOwned>(current: Option<&T>, group: &[&Record]) -> serde_json::Result<Option<T>> {
+    let mut value = current.map(fields);
+    // A whole component is never blended with a namesake that the user wrote or edited.
+    let applies = |record: &&&Record| !record.field.is_empty() || record.written == value;
+    let records: Vec<&Record> = group.iter().filter(applies).copied().collect();
+    record::restore(&mut value, records);
+    value.map(serde_json::from_value).transpose()
+}
+
+fn files(plugin: &mut Plugin, groups: &Groups, carried: &Tree) {
+    for (path, group) in of_kind(groups, "file") {
+        if written(group, "digest")
+            .is_some_and(|ours| plugin.files.get(path).is_some_and(|file| file.digest().is_ok_and(|now| now == ours)))
+        {
+            plugin.files.remove(path);
+        }
+    }
+    let folders =
+        of_kind(groups, "folder").filter_map(|(old, group)| Some((written(group, "key")?.to_owned(), old.to_owned())));
+    let back = Moves { folders: folders.collect(), ..Moves::default() };
+    if !back.is_empty() {
+        plugin.files = back.relocate(std::mem::take(&mut plugin.files));
+    }
+    for (path, group) in of_kind(groups, "file") {
+        if let Some((file, text)) = plugin.files.get(path).zip(plugin.files.text(path)) {
+            let restored = file.with(hunks::restore(text, group.iter().copied()));
+            plugin.files.insert(path.to_owned(), restored);
+        }
+    }
+    for (path, file) in carried.iter() {
+        plugin.files.entry(path.clone()).or_insert_with(|| file.clone());
+    }
+}
+
+fn documents(plugin: &mut Plugin, groups: &Groups, done: &mut Restored) -> serde_json::Result<()> {
+    let present = std::mem::take(&mut plugin.documents).into_iter();
+    let mut present: IndexMap<String, Document> =
+        present.map(|document| (document.key().to_string(), document)).collect();
+    let mut restored = Vec::new();
+    for kind in Kind::DOCUMENTS {
+        for (path, group) in of_kind(groups, kind) {
+            let label = format!("{kind} {path}");
+            let current = present.swap_remove(written(group, "key").unwrap_or(&label));
+            let Some(mut document) = patched(current.as_ref(), group)? else { continue };
+            if let Some(current) = current {
+                let text = retranslated(&current.body, document.body.dialect);
+                document.body.text = hunks::restore(&text, group.iter().copied()).into();
+                done.was.insert(document.key(), current.key());
+            }
+            restored.push(document);
+        }
+    }
+    plugin.documents = present.into_values().chain(restored).collect();
+    // Whatever the user has put at a path since wins over what once stood there.
+    let mut paths = HashSet::new();
+    plugin.documents.retain(|document| paths.insert(document.path.clone()));
+    plugin.documents.sort_by(|a, b| (a.kind, &a.path).cmp(&(b.kind, &b.path)));
+    Ok(())
+}
+
+/// `vet` sees each restored component beside the present one.
+fn named<T: Serialize + DeserializeOwned>(
+    kind: Kind,
+    map: &mut IndexMap<String, T>,
+    groups: &Groups,
+    mut vet: impl FnMut(&str, &[&Record], Option<&T>, &mut T),
+) -> serde_json::Result<()> {
+    let mut gone = HashSet::new();
+    for (name, group) in of_kind(groups, kind) {
+        let now = written(group, "key").and_then(|key| key.split_once(' ')).map_or(name, |(_, now)| now);
+        match patched(map.get(now), group)? {
+            Some(mut restored) => {
+                vet(name, group, map.get(now), &mut restored);
+                map.insert(name.to_owned(), restored);
+                gone.extend((now != name).then_some(now));
+            }
+            None => _ = gone.insert(now),
+        }
+    }
+    map.retain(|name, _| !gone.contains(name.as_str()));
+    if let Some(order) = groups.get(format!("{kind}s").as_str()).and_then(|group| group.first()?.order.as_ref()) {
+        *map = record::ordered(std::mem::take(map), order);
+    }
+    Ok(())
+}
+
+fn servers(plugin: &mut Plugin, groups: &Groups, done: &mut Restored) -> serde_json::Result<()> {
+    follow_renames(plugin, groups);
+    named(Kind::Server, &mut plugin.servers, groups, |name, group, current: Option<&Server>, restored| {
+        done.runnable.push(format!("server {name}"));
+        let Some(current) = current else { return };
+        let now = fields(current);
+        let edited = |field: &str| group.iter().any(|record| record.field == field && !record.still_holds(&now));
+        if current.is_local() && restored.command != current.command && (edited("/args") || edited("/command")) {
+            // A wrapper's script and what it replaced make sense only whole.
+            let Server { command, args, env, cwd, .. } = current.clone();
+            *restored = Server { command, args, env, cwd, ..restored.clone() };
+        }
+        let moved = !current.is_local() && written(group, "origin").is_some_and(|old| old != origin(current));
+        if moved {
+            let before = restored.clone();
+            restored.headers.clone_from(&current.headers);
+            restored.extra.clone_from(&current.extra);
+            restored.options.retain(|option, _| !option.authenticates());
+            let own = current.options.iter().filter(|(option, _)| option.authenticates());
+            restored.options.extend(own.map(|(option, value): (_, &OptionValue)| (*option, value.clone())));
+            if before != *restored {
+                let message =
+                    format!("Server {name} now points to {}, so its credentials are not restored.", origin(current));
+                done.findings.push(Code::CredentialDropped.say(message).about([Key(Kind::Server, name.to_owned())]));
+            }
+        }
+    })
+}
+
+/// A restriction outlives a new name: a missing server is looked for by what it starts or connects to.
+fn follow_renames(plugin: &mut Plugin, groups: &Groups) {
+    let missing = of_kind(groups, Kind::Server)
+        .filter(|(name, group)| !plugin.servers.contains_key(*name) && written(group, "key").is_none());
+    let by_origin: HashMap<&str, &Vec<&Record>> =
+        missing.filter_map(|(_, group)| Some((written(group, "origin")?, group))).collect();
+    for (_, server) in
+        plugin.servers.iter_mut().filter(|(name, _)| !groups.contains_key(format!("server {name}").as_str()))
+    {
+        if let Some(Ok(Some(old))) = by_origin.get(origin(server).as_str()).map(|group| patched(Some(&*server), group))
+        {
+            server.options.extend(old.options.into_iter().filter(|(option, _)| option.restricts()));
+        }
+    }
+}
+
+/// Copies that we derived go, unless they were edited: then they are that client's own variant.
+fn hook_sets(plugin: &mut Plugin, groups: &Groups, done: &mut Restored) -> serde_json::Result<()> {
+    let records: Vec<&Record> = of_kind(groups, Kind::Hook).flat_map(|(_, group)| group).copied().collect();
+    let derived: Vec<&&Record> = records.iter().filter(|record| record.field == "digest").collect();
+    let is_derived = |set: &HookSet| derived.iter().find(|record| record.component == set.key().to_string());
+    let deleted = !derived.is_empty() && plugin.hooks.iter().all(|set| is_derived(set).is_none());
+    let digest_of = |set: &HookSet| Some(Value::from(digest(set.document.to_string().as_bytes())));
+    plugin.hooks.retain(|set| is_derived(set).is_none_or(|record| record.written != digest_of(set)));
+    let edited: Vec<_> = plugin.hooks.iter().filter(|set| is_derived(set).is_some()).map(|set| set.format).collect();
+    for original in records.iter().filter_map(|record| record.original.clone()).filter(|_| !deleted) {
+        let mut set: HookSet = serde_json::from_value(original)?;
+        if !edited.contains(&set.format) && plugin.hooks.iter().all(|present| present.key() != set.key()) {
+            set.hooks = hooks::meaning(&set, plugin, &plugin.files);
+            done.runnable.extend(set.hooks.iter().map(|hook| format!("hook {}", hook.spelled)));
+            plugin.hooks.push(set);
+        }
+    }
+    Ok(())
+}

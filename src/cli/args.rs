@@ -1,0 +1,130 @@
+//! The commands and their flags.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+use plugconv::{Client, Code, Format, Input};
+
+use super::{convert, diff, inspect, terminal, validate};
+
+/// Converts AI-agent plugins between the Agent Plugins standard and each vendor's own format.
+#[derive(Parser)]
+#[command(
+    name = "plugconv",
+    version,
+    after_help = "\
+Examples:
+  plugconv import --from codex ./old --dry-run
+  plugconv import --from codex ./old
+  plugconv export --to cursor
+
+Exit codes: 0 done; 1 the input has errors, or a check found something; 2 wrong usage or an I/O failure."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub color: colorchoice_clap::Color,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Convert a plugin or a repository to a standard package
+    #[command(after_help = "\
+Examples:
+  plugconv import --from codex ./old --dry-run
+  plugconv import ./old -o ./new --bare")]
+    Import(convert::Import),
+    /// Convert a plugin or a repository for one client or several
+    #[command(after_help = "\
+Examples:
+  plugconv export --to cursor
+  plugconv export --to codex,gemini ./plugin -o ./dist")]
+    Export(convert::Export),
+    /// Show what each client loads, and what the plugin would run and contact
+    #[command(after_help = "\
+Examples:
+  plugconv inspect ./plugin
+  plugconv inspect --client codex --json")]
+    Inspect(inspect::Arguments),
+    /// Check that no client would reject or skip anything
+    #[command(after_help = "\
+Examples:
+  plugconv validate ./plugin
+  plugconv validate --client codex,copilot --format sarif")]
+    Validate(validate::Arguments),
+    /// Compare two plugins in any formats by meaning
+    #[command(after_help = "\
+Examples:
+  plugconv diff ./old plugconv-out/standard/demo")]
+    Diff(diff::Arguments),
+    /// Give the cause, consequence and fix of a finding's code, or list the codes
+    #[command(after_help = "\
+Examples:
+  plugconv explain auth-not-portable")]
+    Explain {
+        /// A code, such as held-back
+        #[arg(value_parser = code(), hide_possible_values = true)]
+        code: Option<Code>,
+    },
+    /// Print the completion script for a shell
+    #[command(after_help = "\
+Examples:
+  plugconv completions bash > ~/.local/share/bash-completion/completions/plugconv")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    #[command(after_help = "\
+Examples:
+  plugconv man | man -l -")]
+    Man,
+}
+
+/// How a source is read.
+#[derive(Args)]
+pub struct Reading {
+    /// Read this format only, rather than all the manifests that are there
+    #[arg(long, value_name = "FORMAT", value_parser = format())]
+    pub from: Option<Format>,
+    /// Follow links and paths anywhere inside DIR, rather than only inside the source
+    #[arg(long, value_name = "DIR")]
+    pub root: Option<PathBuf>,
+    /// Leave out the files that match; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    pub exclude: Vec<String>,
+}
+
+impl Reading {
+    pub fn input(&self, path: PathBuf) -> Input {
+        Input {
+            path,
+            from: self.from,
+            root: self.root.clone(),
+            exclude: self.exclude.clone(),
+            progress: Some(terminal::progress),
+        }
+    }
+}
+
+fn named<T: Clone + Send + Sync + 'static>(
+    names: impl Iterator<Item = &'static str>,
+    find: fn(&str) -> Option<T>,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(names.collect::<indexmap::IndexSet<_>>())
+        .try_map(move |name| find(&name).ok_or("unknown name"))
+}
+
+pub fn format() -> impl TypedValueParser<Value = Format> {
+    named(Format::all().map(Format::name).chain(Client::all().map(|client| client.name)), Format::named)
+}
+
+pub fn client() -> impl TypedValueParser<Value = &'static Client> {
+    named(Client::all().map(|client| client.name), Client::named)
+}
+
+pub fn code() -> impl TypedValueParser<Value = Code> {
+    named(Code::ALL.iter().map(|code| code.id()), Code::named)
+}

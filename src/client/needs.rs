@@ -1,0 +1,90 @@
+use serde_json::Value;
+
+use super::DocumentFacts;
+use crate::adapters::syntax::{json, tools, traits};
+use crate::model::{Document, name};
+use crate::tree::path;
+
+pub const LONGEST_DESCRIPTION: usize = 1024;
+pub const LONGEST_COMPATIBILITY: usize = 500;
+
+/// A condition that a document must meet to load. `load` tests it, and `fit` repairs it.
+#[derive(Clone, Copy, Debug)]
+pub enum Need {
+    NoBom,
+    /// Frontmatter, if there is any, is valid YAML.
+    Yaml,
+    Description,
+    ShortDescription,
+    Name,
+    ShortName,
+    /// Lower-case words joined by `-`, or by one of these marks.
+    SlugName(&'static str),
+    NameIsFolder,
+    /// The optional keys of Agent Skills hold the text that it asks for.
+    TextValues,
+    Body,
+    /// No key but these.
+    OnlyKeys(&'static [&'static str]),
+    /// `tools` is a list of names that the client knows.
+    KnownTools,
+    /// Anything else, which only a change of kind can repair.
+    Other(fn(&Document) -> Option<&'static str>),
+}
+
+impl Need {
+    /// The line, and what is wrong there.
+    pub fn unmet(self, document: &Document, facts: &DocumentFacts) -> Option<(usize, String)> {
+        let head = &document.frontmatter;
+        let at = |key: &str, problem: String| (head.line(key), problem);
+        let is_text = |key: &str| head.entry(key).is_some_and(|e| e.key == key && e.value.is_string() && !e.typed);
+        let length = |key: &str| head.text(key).map_or(0, |text| text.trim().chars().count());
+        let given_name = head.text("name").unwrap_or_else(|| document.name.clone());
+        match self {
+            Self::NoBom => head.has_bom().then(|| (1, "it starts with a byte order mark".into())),
+            Self::Yaml => head.fault().map(|f| (f.line, format!("its frontmatter is not valid YAML: {}", f.message))),
+            Self::Description if !head.is_present() => Some((1, "it has no frontmatter".into())),
+            Self::Description => (length("description") == 0 || !is_text("description"))
+                .then(|| at("description", "it has no description that is text".into())),
+            Self::ShortDescription => Some(length("description")).filter(|n| *n > LONGEST_DESCRIPTION).map(|n| {
+                at(
+                    "description",
+                    format!("its description has {n} characters, over the limit of {LONGEST_DESCRIPTION}"),
+                )
+            }),
+            Self::Name => {
+                (length("name") == 0 || !is_text("name")).then(|| at("name", "it has no name that is text".into()))
+            }
+            Self::ShortName => (given_name.chars().count() > name::LONGEST)
+                .then(|| at("name", format!("its name is over {} characters", name::LONGEST))),
+            Self::SlugName(marks) => (name::slug(&given_name, marks) != given_name)
+                .then(|| at("name", format!("its name \"{given_name}\" is not lower-case words joined by hyphens"))),
+            Self::NameIsFolder => Some(path::name(document.folder()))
+                .filter(|folder| *folder != given_name)
+                .map(|folder| at("name", format!("its name \"{given_name}\" is not that of its folder, \"{folder}\""))),
+            Self::TextValues => {
+                let metadata = head.entry("metadata").filter(|entry| entry.typed || !json::is_text_map(&entry.value));
+                let other = ["allowed-tools", "license", "compatibility"]
+                    .into_iter()
+                    .find(|key| head.entry(key).is_some() && !is_text(key));
+                match (metadata, other) {
+                    (Some(_), _) => Some(at("metadata", "its metadata is not a map of text values".into())),
+                    (_, Some(key)) => Some(at(key, format!("its {key} is not one string"))),
+                    _ => (length("compatibility") > LONGEST_COMPATIBILITY).then(|| {
+                        at("compatibility", format!("its compatibility is over {LONGEST_COMPATIBILITY} characters"))
+                    }),
+                }
+            }
+            Self::Body => document.body.text.trim().is_empty().then(|| (1, "it has no instructions".into())),
+            Self::OnlyKeys(keys) => (head.entries().iter().find(|entry| !keys.contains(&entry.key.as_str())))
+                .map(|entry| at(&entry.key, format!("it has the unknown key \"{}\"", entry.key))),
+            Self::KnownTools => match head.get("tools")? {
+                list @ Value::Array(_) => (traits::list(list).iter())
+                    .find(|tool| !tools::is_known(tool, facts.access.tools))
+                    .map(|tool| at("tools", format!("it names the unknown tool \"{tool}\""))),
+                _ => Some(at("tools", "its tools are not a list".into())),
+            },
+            Self::Other(check) => check(document).map(|problem| (1, problem.into())),
+        }
+    }
+}

@@ -1,0 +1,120 @@
+use super::{Check, Location};
+use crate::model::{Folder, Part, ServerOption, Transport};
+
+/// How a client reads and starts MCP servers.
+#[derive(Clone, Copy, Debug)]
+pub struct ServerFacts {
+    pub location: Location,
+    /// The file that we write; `None` for the manifest.
+    pub file: Option<&'static str>,
+    /// The transports that work, each with the `type` that we write.
+    pub transports: &'static [(Transport, Option<&'static str>)],
+    /// Whether a server with another transport is skipped, rather than tried as one of these.
+    pub checks_transport: bool,
+    /// Pointers besides `/mcpServers` under which a file may hold its servers.
+    pub wrappers: &'static [&'static str],
+    /// Marks that a server's name may hold besides letters, digits and `-`. `None` for any.
+    pub name_marks: Option<&'static str>,
+    /// The tokens for folders. The first for each folder is written.
+    pub folders: &'static [(Folder, &'static str)],
+    pub variables: Variables,
+    pub expands: Expands,
+    /// Variables that every local server gets.
+    pub supplies: &'static [(&'static str, Folder)],
+    /// Variables that `env` may not set.
+    pub blocked: &'static [&'static str],
+    pub cwd: Cwd,
+    pub command: CommandStyle,
+    pub headers: Headers,
+    pub options: &'static [(ServerOption, &'static str, Encoding)],
+    /// Why a whole file is refused.
+    pub rejects_file: Check,
+    /// Why one entry is skipped.
+    pub rejects_entry: Check,
+}
+
+/// In place of the pointer of an option that a namespace holds rather than the server's entry.
+pub const ELSEWHERE: &str = "-";
+
+/// How a user's variable gets to a server.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Variables {
+    /// `${NAME}` and `${NAME:-default}` are replaced; so is `$NAME` if `bare`, and `${env:NAME}` if `prefixed`.
+    Expanded { bare: bool, prefixed: bool },
+    /// Nothing is replaced, but variables listed in `env_vars` are passed on.
+    Forwarded,
+    /// Nothing is replaced. A server gets a variable only if the client passes it on unasked.
+    Inherited,
+}
+
+/// The fields in which folder tokens are replaced.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Expands {
+    Everywhere,
+    /// `args`, `env` and `cwd`.
+    NotCommand,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Cwd {
+    /// Where a server starts without `cwd`.
+    pub default: Folder,
+    /// What a relative `cwd` starts from. `None` where `cwd` is ignored.
+    pub relative_to: Option<Folder>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum CommandStyle {
+    /// A path is relative to the working folder.
+    Plain,
+    /// As `Plain`, and without `args` the command is split into words.
+    Split,
+    /// A bare name, or a path from the plugin's root.
+    Contained,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Headers {
+    /// `headers`, in which variables are replaced if they are anywhere.
+    Map,
+    /// `http_headers` for text, `env_http_headers` and `bearer_token_env_var` for variables.
+    Split,
+    /// `headers`, on HTTPS or loopback only, and never a credential.
+    Public,
+}
+
+/// How an option's value is spelled.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Encoding {
+    True,
+    False,
+    Text,
+    List,
+    /// A list as one string, with spaces between.
+    Words,
+    Number,
+    Seconds,
+}
+
+impl ServerFacts {
+    pub fn token(&self, folder: Folder) -> Option<&'static str> {
+        token(self.folders, folder)
+    }
+
+    /// Whether the client fills this in, in an argument or in `env`.
+    pub fn fills(&self, part: &Part) -> bool {
+        match part {
+            Part::Literal(_) => true,
+            Part::Folder(folder) => self.token(*folder).is_some(),
+            Part::Variable { .. } | Part::Setting(_) => self.expands_variables(),
+        }
+    }
+
+    pub fn expands_variables(&self) -> bool {
+        matches!(self.variables, Variables::Expanded { .. })
+    }
+}
+
+pub fn token(folders: &[(Folder, &'static str)], folder: Folder) -> Option<&'static str> {
+    folders.iter().find(|(known, _)| *known == folder).map(|(_, token)| *token)
+}

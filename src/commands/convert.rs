@@ -1,0 +1,146 @@
+//! `import` and `export`.
+
+use std::path::{Path, PathBuf};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::deliver::Delivery;
+use super::mirror::Converted;
+use crate::OUTPUT_FOLDER;
+use crate::client::Client;
+use crate::error::{Error, Result};
+use crate::model::name;
+use crate::pipeline::{Options, Source};
+use crate::plan::Patch;
+use crate::report::{Code, Finding, Report, Severity};
+use crate::source::{Folder, Input, Member, Repository};
+
+/// A conversion to carry out or to preview.
+#[derive(Clone, Debug)]
+pub struct Conversion {
+    /// What to convert.
+    pub input: Input,
+    /// The clients to convert for. [`Client::standard`] makes it an import.
+    pub targets: Vec<&'static Client>,
+    /// Where the output goes; `plugconv-out/<target>/<name>` by default. With several targets, `<output>/<target>`.
+    pub output: Option<PathBuf>,
+    /// How to convert.
+    pub options: Options,
+    /// Write nothing, and return the diff.
+    pub dry_run: bool,
+    /// Overwrite files that plugconv did not write, or that were edited since.
+    pub force: bool,
+    /// Write only the plugins that are [clean](Report::is_clean) but for these codes.
+    pub strict: Option<Vec<Code>>,
+}
+
+/// What a conversion did.
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+pub struct Outcome {
+    /// One report for each plugin and target.
+    pub plugins: Vec<Report>,
+    /// Findings about a repository as a whole.
+    pub findings: Vec<Finding>,
+    /// What a dry run would change, or what a conflict kept from being changed: a unified diff.
+    #[serde(rename = "diff", skip_serializing_if = "Patch::is_empty")]
+    #[schemars(with = "Option<String>")]
+    pub patch: Patch,
+    /// The output folder of each target.
+    #[serde(skip)]
+    pub outputs: Vec<PathBuf>,
+}
+
+impl Outcome {
+    /// Whether every plugin converted, and, given the allowed codes of `strict`, did so cleanly.
+    pub fn succeeded(&self, strict: Option<&[Code]>) -> bool {
+        let fails = |f: &Finding| {
+            f.is_error() || f.severity == Severity::Warning && strict.is_some_and(|allowed| !allowed.contains(&f.code))
+        };
+        !self.findings.iter().any(fails)
+            && self.plugins.iter().all(|report| strict.map_or(!report.failed(), |allowed| report.is_clean(allowed)))
+    }
+}
+
+impl Conversion {
+    /// A conversion with the default settings.
+    pub fn new(input: Input, target: &'static Client) -> Self {
+        Self {
+            input,
+            targets: vec![target],
+            output: None,
+            options: Options::default(),
+            dry_run: false,
+            force: false,
+            strict: None,
+        }
+    }
+
+    /// Converts. A plugin with an error writes nothing and says why in its report; its neighbours still convert.
+    pub fn run(&self) -> Result<Outcome> {
+        let folder = Folder::open(&self.input, self.output.as_slice())?;
+        let real = folder.real_path().map(Path::to_owned);
+        let mut repository = Repository::of(folder, self.input.from, false);
+        if repository.rest.is_some() && (self.options.name.is_some() || self.options.version.is_some()) {
+            return Err(Error::Usage("--name and --version are for one plugin, and this is a repository".into()));
+        }
+        let options =
+            Options { marketplace: self.options.marketplace && repository.rest.is_none(), ..self.options.clone() };
+        // A repository's name is known before any plugin is read; one plugin's only after.
+        let name = repository.rest.as_ref().map(|rest| rest.name.clone());
+        let shared =
+            name.iter().flat_map(|name| self.targets.iter().map(|target| self.delivery(target, name, real.as_deref())));
+        let shared: Vec<Delivery> = shared.collect::<Result<_>>()?;
+        let convert = |Member { place, folder, picked }: Member| {
+            let source = Source::read(folder, self.input.from);
+            let for_target = |(index, target): (usize, &&'static Client)| {
+                let output = source.convert(target, &options);
+                let own = shared
+                    .get(index)
+                    .cloned()
+                    .map_or_else(|| self.delivery(target, &output.report.name, real.as_deref()), Ok)?;
+                let metadata = output.metadata.clone();
+                let (report, patch) = own.plugin(&source, output, &place, picked)?;
+                Ok(Converted { place: place.clone(), picked, metadata, report, patch })
+            };
+            self.targets.iter().enumerate().map(for_target).collect::<Result<Vec<_>>>()
+        };
+        let mut by_plugin: Vec<_> = repository
+            .each(&self.input, convert)
+            .into_iter()
+            .map(|done| done.map(Vec::into_iter))
+            .collect::<Result<_>>()?;
+        let mut outcome = Outcome { findings: std::mem::take(&mut repository.findings), ..Outcome::default() };
+        for (index, target) in self.targets.iter().enumerate() {
+            let converted: Vec<Converted> = by_plugin.iter_mut().filter_map(Iterator::next).collect();
+            match (&repository.rest, shared.get(index)) {
+                (Some(rest), Some(delivery)) => {
+                    outcome.outputs.push(delivery.root.clone());
+                    delivery.mirror(rest, &repository.catalogs, target, &converted, &mut outcome)?;
+                }
+                _ => outcome.outputs.extend(converted.first().map(|plugin| plugin.report.output.clone())),
+            }
+            for Converted { report, patch, .. } in converted {
+                outcome.plugins.push(report);
+                outcome.patch.append(patch);
+            }
+        }
+        repository.rest.iter().for_each(|rest| crate::report::locate(&mut outcome.findings, &rest.tree));
+        Ok(outcome)
+    }
+
+    fn delivery(&self, target: &Client, name: &str, source: Option<&Path>) -> Result<Delivery<'_>> {
+        let root = match &self.output {
+            Some(output) if self.targets.len() == 1 => output.clone(),
+            Some(output) => output.join(target.name),
+            None => Path::new(OUTPUT_FOLDER).join(target.name).join(name::slug(name, "._")),
+        };
+        let real = root.canonicalize().ok();
+        if real.as_ref().is_some_and(|real| !real.is_dir() || source.is_some_and(|source| source.starts_with(real))) {
+            return Err(Error::Usage(format!("{} is a file, or holds the source; choose another -o", root.display())));
+        }
+        // With several targets, one diff covers the folder that holds them all.
+        let prefix = if self.targets.len() > 1 { target.name } else { "" };
+        Ok(Delivery { conversion: self, is_first: real.is_none() && prefix.is_empty(), root, prefix })
+    }
+}

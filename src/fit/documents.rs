@@ -1,0 +1,135 @@
+//! Says each document in the target's terms.
+
+use super::placement::Placement;
+use super::{Fit, Outcome, bodies, repairs};
+use crate::adapters::syntax::{data, documents, traits};
+use crate::client::{DocumentFacts, Naming};
+use crate::model::{Document, Key, Kind};
+use crate::report::listing;
+use crate::tree::path;
+
+impl Fit<'_> {
+    pub(super) fn documents(&mut self, placements: Vec<Placement>) {
+        for (mut document, placement) in std::mem::take(&mut self.plugin.documents).into_iter().zip(placements) {
+            let key = document.key();
+            if self.is_exempt(&key) || self.document(&key, &mut document, placement) {
+                self.plugin.documents.push(document);
+            }
+        }
+    }
+
+    /// False if it is held back.
+    fn document(&mut self, key: &Key, document: &mut Document, placement: Placement) -> bool {
+        let (facts, Key(was, old_path)) = (self.facts().documents(placement.kind), key);
+        let old_name = std::mem::replace(&mut document.name, placement.name);
+        (document.kind, document.path) = (placement.kind, placement.path);
+        self.note_ignored_keys(key, document, facts);
+        if *was != document.kind {
+            self.become_skill(key, document);
+        } else if data::is_toml(&document.path) && !data::is_toml(old_path) {
+            document.frontmatter.retain(|entry| entry.key == "description");
+        }
+        if !self.access(key, &old_name, document, facts) {
+            return false;
+        }
+        self.body(key, document);
+        say_traits(document, facts);
+        if document.traits.manual && document.kind != Kind::Rule {
+            traits::write_manual(document, facts.manual, &mut self.plugin.files);
+        }
+        let rewritten = *was != document.kind || document.kind == Kind::Rule;
+        let portable = self.brief.portable_skills && document.kind == Kind::Skill;
+        for repair in repairs::repair(document, facts)
+            .into_iter()
+            .chain(portable.then(|| repairs::make_portable(document)).flatten())
+        {
+            if !rewritten || repair.field == "description" && document.kind == Kind::Skill && repair.loses {
+                self.note(key, &[repair.field], repair.note);
+            }
+        }
+        if rewritten {
+            self.fate(key).explained.push("description");
+        } else if document.kind == Kind::Skill && path::parent(old_path) != document.folder() {
+            self.note(key, &[], format!("moved to {}", document.folder()));
+        }
+        if document.kind == Kind::Rule && document.traits.always && facts.on_demand {
+            self.note(key, &[], "is read only when the model asks for it");
+        }
+        self.fate(key).outcome = Outcome::Becomes(vec![document.key()]);
+        true
+    }
+
+    /// Keys that the source's client acts on stay in the file, but do nothing here.
+    fn note_ignored_keys(&mut self, key: &Key, document: &Document, facts: &DocumentFacts) {
+        const COVERED: [&str; 2] = ["argument-hint", "disable-model-invocation"];
+        let acted_on = self.brief.origin.facts().documents(key.0).keys.iter();
+        let ignored = acted_on.filter(|name| !facts.keys.contains(name) && !COVERED.contains(name));
+        let ignored = listing(ignored.filter(|name| document.frontmatter.get(name).is_some()));
+        if !ignored.is_empty() {
+            self.note(key, &[], format!("{ignored} no longer in effect"));
+        }
+    }
+
+    fn become_skill(&mut self, key: &Key, document: &mut Document) {
+        let Document { traits, frontmatter, .. } = document;
+        let when = match (traits.always, traits.globs.as_slice()) {
+            (true, _) => Some("Use this for every task.".to_owned()),
+            (false, []) => None,
+            (false, globs) => Some(format!("Use when working with files that match {}.", globs.join(", "))),
+        };
+        if let Some(when) = when {
+            let summary =
+                traits.description.take().unwrap_or_else(|| repairs::summary(&document.body.text, &document.name));
+            traits.description = Some(format!("{}. {when}", summary.trim().trim_end_matches('.')));
+        }
+        (traits.always, traits.globs) = (false, Vec::new());
+        if key.0 != Kind::Command {
+            frontmatter.retain(|entry| matches!(entry.key.as_str(), "name" | "description"));
+        }
+        let note = match key.0 {
+            Kind::Agent => "runs as a skill, in the main conversation",
+            Kind::Rule => "applies when its skill is chosen",
+            _ => "runs as a skill",
+        };
+        self.note(key, &["trigger"], note);
+    }
+
+    fn body(&mut self, key: &Key, document: &mut Document) {
+        let context =
+            bodies::Context { plugin: &self.plugin, variables: &self.variables, path: &document.path, was: key.0 };
+        let (body, notes) = bodies::translate(&document.body, self.brief.facts, document.kind, Some(&context));
+        document.body = body;
+        notes.into_iter().for_each(|note| self.note(key, &["body"], note));
+    }
+}
+
+/// Changes the keys that no longer say what the document means, and no others.
+fn say_traits(document: &mut Document, facts: &DocumentFacts) {
+    let Document { kind, path, name, traits, frontmatter, .. } = document;
+    if facts.naming != Naming::File
+        && documents::name(path, facts.folder, frontmatter, *kind, facts).as_ref() != Some(name)
+    {
+        frontmatter.set(
+            "name",
+            name.rsplit(':').next().filter(|_| facts.naming == Naming::Nested && *kind != Kind::Skill).unwrap_or(name),
+        );
+    }
+    if let Some(description) =
+        traits.description.as_deref().filter(|text| frontmatter.text("description").as_deref() != Some(text))
+    {
+        frontmatter.set("description", description);
+    }
+    if let Some(wanted) = traits.model.take() {
+        traits.model = (facts.model)(&wanted);
+        match &traits.model {
+            None => frontmatter.remove("model"),
+            Some(model) if *model != wanted || !facts.model_lists && frontmatter.text("model") != Some(wanted) => {
+                frontmatter.set("model", model.as_str())
+            }
+            Some(_) => {}
+        }
+    }
+    if *kind == Kind::Rule {
+        traits::write_trigger(frontmatter, traits, facts.rule_keys);
+    }
+}

@@ -1,0 +1,172 @@
+//! One pass that makes a plugin fit a client, driven by that client's facts: repairs, translations, holding back.
+
+mod access;
+pub mod bodies;
+mod documents;
+mod hooks;
+mod links;
+mod moves;
+mod placement;
+mod repairs;
+mod servers;
+mod settings;
+mod shell;
+mod strays;
+
+use std::collections::{HashMap, HashSet};
+
+pub use self::{moves::Moves, repairs::SKILL_KEYS, shell::data_folder};
+use crate::adapters::Format;
+use crate::client::Facts;
+use crate::model::{Key, Kind, Plugin, name};
+use crate::report::{Code, Finding};
+
+/// How a plugin is to be fitted.
+#[derive(Clone, Copy)]
+pub struct Brief<'a> {
+    pub facts: &'static Facts,
+    /// The format that the author wrote it in.
+    pub origin: Format,
+    pub allow_wider_access: bool,
+    pub portable_skills: bool,
+    /// Components and files to leave as they are, because they go back to where they came from.
+    pub exempt: &'a HashSet<String>,
+}
+
+/// What became of one component. By default it keeps its key.
+#[derive(Clone, Debug, Default)]
+pub struct Fate {
+    pub outcome: Outcome,
+    pub notes: Vec<String>,
+    /// Fields whose difference the notes already account for.
+    pub explained: Vec<&'static str>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Outcome {
+    #[default]
+    Stays,
+    Becomes(Vec<Key>),
+    /// It works on as a part of other components.
+    Absorbed,
+    /// Another client's variant of something that the target has its own of.
+    Superseded,
+    Inactive,
+    HeldBack,
+}
+
+pub struct Fit<'a> {
+    pub brief: Brief<'a>,
+    pub plugin: Plugin,
+    pub fates: HashMap<Key, Fate>,
+    pub moves: Moves,
+    pub findings: Vec<Finding>,
+    /// The name of the variable that stands in for each setting, where the target has no settings.
+    variables: HashMap<String, String>,
+}
+
+/// The label of the metadata among exempt components and in the carry.
+pub const METADATA: &str = "metadata";
+
+/// The label of a plain file among exempt components and in the carry.
+pub fn file_label(path: &str) -> String {
+    format!("file {path}")
+}
+
+pub fn fit(plugin: Plugin, brief: Brief) -> Fit {
+    let mut fit = Fit {
+        brief,
+        plugin,
+        fates: HashMap::new(),
+        moves: Moves::default(),
+        findings: Vec::new(),
+        variables: HashMap::new(),
+    };
+    fit.metadata();
+    fit.settings();
+    let placements = fit.place_documents();
+    fit.follow_moves();
+    fit.servers();
+    fit.documents(placements);
+    fit.hooks();
+    fit.features();
+    fit.strays();
+    fit
+}
+
+impl Fit<'_> {
+    fn facts(&self) -> &'static Facts {
+        self.brief.facts
+    }
+
+    fn is_exempt(&self, label: impl ToString) -> bool {
+        !self.brief.exempt.is_empty() && self.brief.exempt.contains(&label.to_string())
+    }
+
+    fn fate(&mut self, key: &Key) -> &mut Fate {
+        self.fates.entry(key.clone()).or_default()
+    }
+
+    /// Says how a component works differently, which covers any difference in `fields`. An empty note only covers them.
+    fn note(&mut self, key: &Key, fields: &[&'static str], note: impl Into<String>) {
+        let (fate, note) = (self.fate(key), note.into());
+        fate.explained.extend(fields);
+        if !note.is_empty() && !fate.notes.contains(&note) {
+            fate.notes.push(note);
+        }
+    }
+
+    fn report(&mut self, key: &Key, code: Code, message: impl Into<String>) {
+        self.findings.push(code.say(message).about([key.clone()]));
+    }
+
+    fn deactivate(&mut self, key: &Key, name: &str, code: Code, why: &str) {
+        *self.fate(key) = Fate { outcome: Outcome::Inactive, notes: vec![why.to_owned()], explained: Vec::new() };
+        self.report(key, code, format!("The {} {name} is inactive: {why}.", key.0));
+    }
+
+    /// Holds a component back, unless the user allows it to gain access. True if it may go on.
+    fn may_widen(&mut self, key: &Key, name: &str, gain: &str) -> bool {
+        let (kind, title) = (key.0, self.facts().title);
+        if self.brief.allow_wider_access {
+            self.note(key, &["access", "options"], format!("can now {gain}"));
+            self.report(
+                key,
+                Code::AccessWidened,
+                format!("{title} lets the {kind} {name} {gain}, which its author ruled out."),
+            );
+        } else {
+            *self.fate(key) =
+                Fate { outcome: Outcome::HeldBack, notes: vec![format!("it could {gain}")], explained: Vec::new() };
+            let message = format!(
+                "The {kind} {name} is held back: {title} would let it {gain}. --allow-wider-access converts it anyway."
+            );
+            self.report(key, Code::HeldBack, message);
+        }
+        self.brief.allow_wider_access
+    }
+
+    fn metadata(&mut self) {
+        if self.is_exempt(METADATA) {
+            return;
+        }
+        let (facts, metadata) = (&self.brief.facts.manifest, &mut self.plugin.metadata);
+        let valid = name::slug(&metadata.name, facts.name_marks);
+        if valid != metadata.name {
+            let message = format!("The plugin is named {valid}, since \"{}\" is no valid name here.", metadata.name);
+            self.findings.push(Code::PluginRenamed.say(message));
+            metadata.name = valid;
+        }
+        (facts.adjust)(metadata);
+    }
+
+    /// Features and language servers load or they do not; the comparison finds out which.
+    fn features(&mut self) {
+        if self.facts().language_servers.is_none() {
+            for name in std::mem::take(&mut self.plugin.language_servers).into_keys() {
+                let why = format!("{} runs no language servers", self.facts().title);
+                self.deactivate(&Key(Kind::LanguageServer, name.clone()), &name, Code::Unsupported, &why);
+            }
+        }
+    }
+}

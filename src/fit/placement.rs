@@ -1,0 +1,177 @@
+//! Decides each document's kind, name and path in the target.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Fit;
+use crate::adapters::syntax::documents;
+use crate::client::{Delivery, DocumentFacts, Naming, Need};
+use crate::model::name::{self, Names};
+use crate::model::{Document, Kind, SKILL_FILE};
+use crate::tree::{Tree, path};
+
+#[derive(Clone)]
+pub struct Placement {
+    pub kind: Kind,
+    pub name: String,
+    pub path: String,
+}
+
+impl Fit<'_> {
+    /// One placement for each document, in order. Fills the move map.
+    pub(super) fn place_documents(&mut self) -> Vec<Placement> {
+        let as_is = |d: &Document| Placement { kind: d.kind, name: d.name.clone(), path: d.path.clone() };
+        let mut placements: Vec<Placement> = self.plugin.documents.iter().map(as_is).collect();
+        let mut names: HashMap<Kind, Names> = HashMap::new();
+        let mut open = Vec::new();
+        for (index, document) in self.plugin.documents.iter().enumerate() {
+            if self.is_exempt(document.key()) {
+                names.entry(document.kind).or_default().claim(&document.name);
+            } else {
+                placements[index].kind = self.kind_for(document);
+                open.push(index);
+            }
+        }
+        let (skills, others): (Vec<usize>, Vec<usize>) =
+            open.into_iter().partition(|i| placements[*i].kind == Kind::Skill);
+        self.place_skills(&skills, &mut placements, names.entry(Kind::Skill).or_default());
+
+        let mut paths: HashSet<String> = self.plugin.documents.iter().map(|document| document.path.clone()).collect();
+        for index in others {
+            let (document, placement) = (&self.plugin.documents[index], &mut placements[index]);
+            let facts = self.brief.facts.documents(placement.kind);
+            let names = names.entry(if facts.hidden_by_skills { Kind::Skill } else { placement.kind }).or_default();
+            let stays = loads_in_place(document, facts) && names.claim(&document.name);
+            let wanted = file_name(document, facts);
+            while !stays && (placement.path == document.path || !paths.insert(placement.path.clone())) {
+                placement.name = names.unique(&wanted, document.kind);
+                placement.path = format!("{}/{}{}", facts.folder, placement.name.replace(':', "/"), facts.suffixes[0]);
+                if placement.path == document.path {
+                    break;
+                }
+            }
+        }
+        for (document, placement) in self.plugin.documents.iter().zip(&placements) {
+            if self.moves.apply(&document.path) != placement.path {
+                self.moves.files.insert(document.path.clone(), placement.path.clone());
+            }
+        }
+        placements
+    }
+
+    fn kind_for(&self, document: &Document) -> Kind {
+        let facts = self.facts().documents(document.kind);
+        let native = match facts.delivery {
+            Delivery::Native => true,
+            Delivery::Skill => false,
+            Delivery::SkillUnlessPlaced => path::within(&document.path, facts.folder).is_some(),
+            Delivery::AlwaysOnly | Delivery::StartHook => document.traits.always,
+        };
+        if native { document.kind } else { Kind::Skill }
+    }
+
+    /// A skill's name is what users type, so its folder gives way, unless a script names that folder.
+    fn place_skills(&mut self, indices: &[usize], placements: &mut [Placement], names: &mut Names) {
+        let (facts, documents) = (&self.brief.facts.skills, &self.plugin.documents);
+        let name_is_folder = facts.needs.iter().any(|need| matches!(need, Need::NameIsFolder));
+        let own_folders: HashSet<&str> = documents.iter().filter_map(|document| own_folder(document, facts)).collect();
+        let scripted = std::cell::LazyCell::new(|| folders_named_in_scripts(&self.plugin.files));
+
+        let (mut folders, mut movers) = (Names::default(), Vec::new());
+        for &index in indices {
+            let (document, placement) = (&documents[index], &mut placements[index]);
+            let is_refused = |need: &Need| {
+                matches!(need, Need::SlugName(_) | Need::ShortName) && need.unmet(document, facts).is_some()
+            };
+            if document.kind != Kind::Skill || name_is_folder || facts.needs.iter().any(is_refused) {
+                placement.name = name::slug(&document.name, "");
+            }
+            let below = own_folder(document, facts).and_then(|folder| path::within(folder, facts.folder));
+            let inside_another =
+                path::ancestors(path::parent(document.folder())).any(|holder| own_folders.contains(holder));
+            let found =
+                below.filter(|below| path::ancestors(below).count() <= facts.depth && (facts.nests || !inside_another));
+            let pinned = |folder: &str| name::slug(folder, "") == folder && scripted.contains(folder);
+            match found {
+                Some(folder) if !name_is_folder || folder == placement.name || pinned(folder) => {
+                    folders.claim(folder);
+                    placement.name = if name_is_folder { folder.to_owned() } else { placement.name.clone() };
+                    placement.name = names.unique(&placement.name, name::slug(folder, ""));
+                    placement.path = path::join(document.folder(), SKILL_FILE);
+                }
+                _ => movers.push(index),
+            }
+        }
+        // A folder is taken as long as anything stays behind in it.
+        let leaving: HashSet<&str> = movers.iter().filter_map(|index| own_folder(&documents[*index], facts)).collect();
+        let exempt = documents.iter().filter(|document| self.is_exempt(document.key())).map(|document| &document.path);
+        let staying = self.plugin.files.under(facts.folder).map(|(file, _)| file).chain(exempt);
+        for file in
+            staying.filter(|file| !movers.is_empty() && !path::ancestors(file).any(|holder| leaving.contains(holder)))
+        {
+            path::within(file, facts.folder).and_then(|below| below.split('/').next()).map(|top| folders.claim(top));
+        }
+        // Real skills get the first pick of the names.
+        movers.sort_by_key(|index| documents[*index].kind);
+        for index in movers {
+            let (document, placement) = (&documents[index], &mut placements[index]);
+            let old = own_folder(document, facts);
+            let holder = old.map(|old| path::name(path::parent(old))).filter(|holder| *holder != facts.folder);
+            let hint = holder.map_or_else(|| document.kind.to_string(), |holder| name::slug(holder, ""));
+            placement.name = names.unique(&placement.name, &hint);
+            let folder = folders.unique(&name::slug(&placement.name, ""), &hint);
+            if name_is_folder {
+                placement.name.clone_from(&folder);
+            }
+            let folder = path::join(facts.folder, &folder);
+            placement.path = path::join(&folder, SKILL_FILE);
+            self.moves.folders.extend(old.map(|old| (old.to_owned(), folder)));
+        }
+    }
+}
+
+/// The folder that belongs to a skill alone, and so moves with it.
+fn own_folder<'a>(document: &'a Document, facts: &DocumentFacts) -> Option<&'a str> {
+    let is_skill_file = document.kind == Kind::Skill && path::name(&document.path).eq_ignore_ascii_case(SKILL_FILE);
+    Some(document.folder()).filter(|folder| is_skill_file && !folder.is_empty() && *folder != facts.folder)
+}
+
+fn folders_named_in_scripts(files: &Tree) -> HashSet<String> {
+    const SCRIPTS: &[&str] =
+        &["sh", "bash", "zsh", "ps1", "bat", "cmd", "py", "js", "mjs", "cjs", "ts", "rb", "pl", "go", "rs", "swift"];
+    let scripts = files.iter().filter(|(path, file)| {
+        path::has_extension(path, SCRIPTS) || !path::name(path).contains('.') && file.executable()
+    });
+    let texts = scripts.filter_map(|(_, file)| file.text().ok());
+    let mentions = texts.flat_map(|text| ["skills/", "../"].into_iter().flat_map(|before| text.split(before).skip(1)));
+    mentions
+        .filter_map(|rest| rest.split(|letter| !name::is_word(letter) && letter != '-').next())
+        .map(Into::into)
+        .collect()
+}
+
+fn loads_in_place(document: &Document, facts: &DocumentFacts) -> bool {
+    let below =
+        path::within(&document.path, facts.folder).filter(|below| path::ancestors(below).count() <= facts.depth);
+    let has_suffix = facts.suffixes.iter().any(|suffix| document.path.ends_with(suffix));
+    let name = documents::name(&document.path, facts.folder, &document.frontmatter, document.kind, facts);
+    (below.is_some() || facts.location.defaults.contains(&document.path.as_str()))
+        && has_suffix
+        && name.as_ref() == Some(&document.name)
+        && facts.needs.iter().all(|need| !matches!(need, Need::SlugName(_)) || need.unmet(document, facts).is_none())
+}
+
+/// The document's name as one that the target takes, and that is safe in a path.
+fn file_name(document: &Document, facts: &DocumentFacts) -> String {
+    let marks = facts.needs.iter().find_map(|need| if let Need::SlugName(marks) = need { Some(*marks) } else { None });
+    let is_plain = |level: &str| {
+        level.starts_with(char::is_alphanumeric)
+            && level.len() <= name::LONGEST
+            && level.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c))
+    };
+    let level = |level: &str| {
+        if marks.is_none() && is_plain(level) { level.to_owned() } else { name::slug(level, marks.unwrap_or("_")) }
+    };
+    let levels: Vec<String> = document.name.split(':').map(level).collect();
+    let nests = levels.len() <= facts.depth && facts.naming != Naming::Frontmatter;
+    levels.join(if nests { ":" } else { "-" })
+}

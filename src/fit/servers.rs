@@ -1,0 +1,189 @@
+//! MCP servers: what the target can say of each, and what is left off.
+
+use std::collections::HashSet;
+
+use super::{Fit, Outcome};
+use crate::adapters::{is_public_url, is_valid_header};
+use crate::client::Headers;
+use crate::model::name::Names;
+use crate::model::{Key, Kind, OptionValue, Part, Server, ServerOption, Text, Transport};
+use crate::report::{Code, listing};
+use crate::tree::path;
+
+impl Fit<'_> {
+    pub(super) fn servers(&mut self) {
+        let servers = std::mem::take(&mut self.plugin.servers);
+        let mut names = Names::default();
+        servers.keys().for_each(|name| _ = names.claim(name));
+        for (name, mut server) in servers {
+            let key = Key(Kind::Server, name.clone());
+            if self.is_exempt(&key) {
+                self.plugin.servers.insert(name, server);
+                continue;
+            }
+            let reported = self.findings.len();
+            if let Err(why) = self.server(&key, &mut server) {
+                self.findings.truncate(reported);
+                self.deactivate(&key, &name, Code::ServerInactive, &why);
+            } else if self.options(&key, &mut server) {
+                let allowed = |c: char| {
+                    self.facts()
+                        .servers
+                        .name_marks
+                        .is_none_or(|marks| c.is_ascii_alphanumeric() || c == '-' || marks.contains(c))
+                };
+                let valid = if name.chars().all(allowed) {
+                    name
+                } else {
+                    names.unique(&crate::model::name::slug(&name, "_"), "server")
+                };
+                self.fate(&key).outcome = Outcome::Becomes(vec![Key(Kind::Server, valid.clone())]);
+                self.plugin.servers.insert(valid, server);
+            }
+        }
+    }
+
+    /// The error says why it cannot work here.
+    fn server(&mut self, key: &Key, server: &mut Server) -> Result<(), String> {
+        let (facts, title) = (self.facts(), self.facts().title);
+        if facts.servers.transports.iter().all(|(known, _)| *known != server.transport) {
+            return Err(format!(
+                "{title} has no {} transport",
+                if server.transport == Transport::Sse { "SSE" } else { "WebSocket" }
+            ));
+        }
+        if let Some(outside) = server.texts().flat_map(Text::bundled_paths).find(|path| path::escapes(path)) {
+            return Err(format!("it needs {outside}, which is outside the plugin"));
+        }
+        let foreign = server
+            .extra
+            .iter()
+            .filter(|(format, _)| **format != facts.format || facts.servers.headers == Headers::Public);
+        let lost: Vec<&String> = foreign.flat_map(|(_, extra)| extra.keys()).collect();
+        if !lost.is_empty() {
+            if lost
+                .iter()
+                .any(|field| ["auth", "helper", "envfile"].iter().any(|word| field.to_ascii_lowercase().contains(word)))
+            {
+                self.report(
+                    key,
+                    Code::AuthNotPortable,
+                    format!("Server {} loses {}, and may not be able to sign in.", key.1, listing(&lost)),
+                );
+            }
+            self.note(key, &["extra"], format!("loses {}", listing(&lost)));
+        }
+        server.extra.retain(|format, _| *format == facts.format && facts.servers.headers != Headers::Public);
+        if server.is_local() { self.local_server(key, server) } else { self.remote_server(key, server) }
+    }
+
+    /// The text as the target can fill it in, or failing that, with its defaults.
+    fn remote_text(&self, text: &Text) -> Option<Text> {
+        let facts = &self.facts().servers;
+        let fills = |part: &Part| matches!(part, Part::Literal(_)) || facts.expands_variables() && facts.fills(part);
+        let defaulted = text.map(|part| match part {
+            Part::Variable { default: Some(default), .. } if !default.is_empty() && !facts.expands_variables() => {
+                Part::Literal(default)
+            }
+            other => other,
+        });
+        defaulted.parts().iter().all(fills).then_some(defaulted)
+    }
+
+    fn remote_server(&mut self, key: &Key, server: &mut Server) -> Result<(), String> {
+        let (facts, title) = (&self.facts().servers, self.facts().title);
+        let url =
+            self.remote_text(&server.url).ok_or_else(|| format!("{title} cannot fill in its URL, {}", server.url))?;
+        if facts.headers == Headers::Public && !url.literal().is_some_and(is_public_url) {
+            return Err("its URL must be HTTPS, or HTTP to a loopback address, with no user or fragment".into());
+        }
+        if url != server.url {
+            let variables = listing(server.url.inputs());
+            self.note(key, &["url"], format!("always connects to {url}"));
+            self.report(
+                key,
+                Code::VariableNotPortable,
+                format!("{title} cannot put {variables} in a URL, so server {} uses the default.", key.1),
+            );
+            server.url = url;
+        }
+        let mut names = HashSet::new();
+        for (header, value) in std::mem::take(&mut server.headers) {
+            let from_variable = match value.parts() {
+                [Part::Variable { .. }] => true,
+                [Part::Literal(scheme), Part::Variable { .. }] => {
+                    header.eq_ignore_ascii_case("authorization") && scheme.eq_ignore_ascii_case("bearer ")
+                }
+                _ => false,
+            };
+            let sent = if facts.headers == Headers::Split && from_variable {
+                Some(value.clone())
+            } else {
+                self.remote_text(&value)
+            };
+            let valid = is_valid_header(&header, &value.to_string()) && names.insert(header.to_ascii_lowercase());
+            match sent.filter(|_| valid) {
+                Some(sent) => _ = server.headers.insert(header, sent),
+                None => {
+                    let needs = if valid {
+                        format!("{title} cannot put {} in", listing(value.inputs()))
+                    } else {
+                        "HTTP does not allow".into()
+                    };
+                    self.note(key, &["headers"], format!("connects without its {header} header"));
+                    let message = format!(
+                        "{needs} the {header} header. Server {} will work only if the client can sign in by itself.",
+                        key.1
+                    );
+                    self.report(key, Code::AuthNotPortable, message);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// False if the server is held back.
+    fn options(&mut self, key: &Key, server: &mut Server) -> bool {
+        let (facts, title) = (&self.facts().servers, self.facts().title);
+        let has = |option: ServerOption| facts.options.iter().any(|(known, ..)| *known == option);
+        // An allowed list can say what a missing denied list would.
+        if let [Some(OptionValue::List(allowed)), Some(OptionValue::List(denied))] =
+            server.options.get_disjoint_mut([&ServerOption::AllowedTools, &ServerOption::DeniedTools])
+            && !has(ServerOption::DeniedTools)
+        {
+            allowed.retain(|tool| !denied.contains(tool));
+            server.options.shift_remove(&ServerOption::DeniedTools);
+        }
+        let mut unsaid = Vec::new();
+        server.options.retain(|option, value| {
+            let said = has(*option)
+                && !matches!(value, OptionValue::Text(text) if self.remote_text(text).as_ref() != Some(text));
+            unsaid.extend((!said).then_some(*option));
+            said
+        });
+        if unsaid.iter().any(|option| option.restricts()) {
+            let gain = if unsaid.contains(&ServerOption::Disabled) {
+                "start although it is disabled"
+            } else {
+                "offer tools that were switched off"
+            };
+            if !self.may_widen(key, &key.1, gain) {
+                return false;
+            }
+        }
+        let labels =
+            |wanted: fn(ServerOption) -> bool| listing(unsaid.iter().filter(|o| wanted(**o)).map(|o| o.label()));
+        let (auth, any) = (labels(ServerOption::authenticates), labels(|option| !option.restricts()));
+        if !any.is_empty() {
+            self.note(key, &["options"], format!("loses its {any}"));
+        }
+        if !auth.is_empty() {
+            let message = format!(
+                "{title} cannot be given the {auth} of server {}, which will work only if the client can sign in by itself.",
+                key.1
+            );
+            self.report(key, Code::AuthNotPortable, message);
+        }
+        true
+    }
+}

@@ -1,0 +1,39 @@
+//! Converts AI-agent plugins between the Agent Plugins standard and each vendor's own format.
+
+#![warn(missing_docs)]
+
+#[path = "../adapters/mod.rs"]
+mod adapters;
+mod carry;
+mod client;
+mod commands;
+mod compare;
+mod error;
+mod fit;
+mod limits;
+mod model;
+mod pipeline;
+mod plan;
+mod report;
+mod secrets;
+mod source;
+mod tree;
+
+pub use adapters::Format;
+pub use client::{Client, Evidence};
+pub use commands::convert::{Conversion, Outcome};
+pub use commands::diff::{Comparison, Difference, diff};
+pub use commands::inspect::{Activity, Inspection, Skipped, View, inspect};
+pub use commands::validate::{Validation, validate};
+pub use error::{Error, Result};
+pub use model::{Id, Kind};
+pub use pipeline::Options;
+pub use plan::Patch;
+pub use report::{Code, Entry, Finding, Place, Plugins, Report, Severity, Status, count, listing};
+pub use source::{Input, holds_plugins};
+
+/// Where output goes by default. It is never part of a source.
+pub const OUTPUT_FOLDER: &str = "plugconv-out";
+
+/// Where a migrated plugin keeps the copies for clients that its own folder cannot serve.
+pub const GENERATED_FOLDER: &str = "plugconv-generated";

@@ -1,0 +1,12 @@
+//! Bounds on input, each well above real use. `docs/limits.md` lists them.
+
+/// Bytes in a file that must be parsed. Files that are only copied have no limit.
+pub const PARSED_BYTES: u64 = 16 << 20;
+/// Levels of JSON or YAML in one file.
+pub const NESTING: usize = 64;
+/// Bytes that YAML aliases may add to one document.
+pub const ALIAS_BYTES: usize = 1 << 20;
+/// Files and folders in one source, counted through links.
+pub const FILES: usize = 500_000;
+/// Levels of folders in one plugin.
+pub const FOLDER_DEPTH: usize = 64;

@@ -1,0 +1,7 @@
+//! The `plugconv` command.
+
+mod cli;
+
+fn main() -> std::process::ExitCode {
+    cli::run()
+}

@@ -1,0 +1,85 @@
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Access, Key, Kind};
+use crate::adapters::Format;
+use crate::adapters::syntax::frontmatter::Frontmatter;
+use crate::tree::path;
+
+pub const SKILL_FILE: &str = "SKILL.md";
+
+/// A skill, command, agent or rule: instructions for the model, and how they are triggered.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Document {
+    pub kind: Kind,
+    pub path: String,
+    /// What users type. The levels of a nested name are joined by `:`.
+    pub name: String,
+    #[serde(flatten)]
+    pub traits: Traits,
+    /// As the author wrote it, unknown keys included. A writer changes only what no longer says the same.
+    #[serde(default)]
+    pub frontmatter: Frontmatter,
+    pub body: Body,
+    #[serde(default)]
+    pub executable: bool,
+}
+
+/// What the frontmatter means.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Traits {
+    pub description: Option<String>,
+    /// Only the user may invoke it, not the model.
+    pub manual: bool,
+    pub access: Access,
+    pub model: Option<String>,
+    /// A rule that always applies.
+    pub always: bool,
+    /// The files that a rule applies to.
+    pub globs: Vec<String>,
+}
+
+/// Instructions, in which a client may replace tokens such as the user's arguments.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Body {
+    pub text: Arc<str>,
+    /// Whose tokens the text holds, if any.
+    #[serde(default)]
+    pub dialect: Option<(Format, Kind)>,
+}
+
+/// What a client replaces in a body.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Token {
+    Arguments,
+    /// One word of the arguments, by position or by name.
+    Argument,
+    /// A value that the client prompts for.
+    Input(String),
+    /// The output of a shell command.
+    Shell(String),
+    /// The contents of a file in the project.
+    File(String),
+    /// The contents of a file in the plugin.
+    Import(String),
+    Folder(super::Folder),
+    SkillFolder,
+    Setting(String),
+}
+
+impl Document {
+    pub fn key(&self) -> Key {
+        Key(self.kind, self.path.clone())
+    }
+
+    pub fn folder(&self) -> &str {
+        path::parent(&self.path)
+    }
+}
+
+/// A README or a `_partial` among commands or agents: some clients load it, but nobody meant them to.
+pub fn is_aside(path: &str) -> bool {
+    path::stem(path).eq_ignore_ascii_case("readme") || path::name(path).starts_with('_')
+}

@@ -1,0 +1,160 @@
+//! The canonical model: what a plugin means, in no vendor's spelling.
+//!
+//! What only one format understands stays attached, tagged with that format.
+
+mod document;
+mod hook;
+mod layout;
+mod metadata;
+pub mod name;
+mod server;
+mod text;
+mod tool;
+
+use std::fmt;
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+pub use self::{document::*, hook::*, layout::*, metadata::*, server::*, text::*, tool::*};
+use crate::adapters::Format;
+use crate::tree::Tree;
+
+pub type Object = Map<String, Value>;
+
+/// Fields that the model has no place for, by the format that they came from.
+pub type Extra = IndexMap<Format, Object>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Plugin {
+    pub metadata: Metadata,
+    /// Skills, commands, agents and rules.
+    pub documents: Vec<Document>,
+    pub servers: IndexMap<String, Server>,
+    pub settings: IndexMap<String, Setting>,
+    pub hooks: Vec<HookSet>,
+    pub language_servers: IndexMap<String, LanguageServer>,
+    pub features: Vec<Feature>,
+    /// Everything that is not itself a component, such as a skill's scripts.
+    pub files: Tree,
+}
+
+/// What a component is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[allow(missing_docs)]
+pub enum Kind {
+    Skill,
+    Server,
+    Command,
+    Agent,
+    Rule,
+    Hook,
+    Setting,
+    LanguageServer,
+    /// A hosted connector of ChatGPT.
+    App,
+    /// Anything else that only one client runs, such as an output style.
+    Feature,
+}
+
+impl Kind {
+    pub(crate) const DOCUMENTS: [Self; 4] = [Self::Skill, Self::Command, Self::Agent, Self::Rule];
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// A component as users know it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
+pub struct Id {
+    /// What it is.
+    pub kind: Kind,
+    /// What it is called.
+    pub name: String,
+}
+
+impl fmt::Display for Id {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} {}", self.kind, self.name)
+    }
+}
+
+/// Tells components apart even when their names clash: documents and hooks go by where they are.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key(pub Kind, pub String);
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} {}", self.0, self.1)
+    }
+}
+
+/// Something that works in one vendor's client only. Its files and manifest keys travel as they are.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Feature {
+    pub kind: Kind,
+    pub name: String,
+    /// The file or folder that it lives in, unless the manifest holds it.
+    pub path: Option<String>,
+}
+
+/// A view of any one component.
+#[derive(Clone, Copy, Debug)]
+pub enum Component<'a> {
+    Document(&'a Document),
+    Server(&'a str, &'a Server),
+    Setting(&'a str, &'a Setting),
+    Hook(&'a HookSet, usize, &'a Hook),
+    LanguageServer(&'a str, &'a LanguageServer),
+    Feature(&'a Feature),
+}
+
+impl Component<'_> {
+    pub fn id(self) -> Id {
+        let (kind, name) = match self {
+            Self::Document(document) => (document.kind, document.name.as_str()),
+            Self::Server(name, _) => (Kind::Server, name),
+            Self::Setting(name, _) => (Kind::Setting, name),
+            Self::Hook(_, _, hook) => (Kind::Hook, hook.spelled.as_str()),
+            Self::LanguageServer(name, _) => (Kind::LanguageServer, name),
+            Self::Feature(feature) => (feature.kind, feature.name.as_str()),
+        };
+        Id { kind, name: name.to_owned() }
+    }
+
+    pub fn key(self) -> Key {
+        match self {
+            Self::Document(document) => document.key(),
+            Self::Hook(set, index, _) => set.key_of(index),
+            _ => {
+                let Id { kind, name } = self.id();
+                Key(kind, name)
+            }
+        }
+    }
+}
+
+impl Plugin {
+    pub fn components(&self) -> impl Iterator<Item = Component<'_>> {
+        let hooks = self
+            .hooks
+            .iter()
+            .flat_map(|set| set.hooks.iter().enumerate().map(move |(index, hook)| Component::Hook(set, index, hook)));
+        (self.documents.iter().map(Component::Document))
+            .chain(self.servers.iter().map(|(name, server)| Component::Server(name, server)))
+            .chain(hooks)
+            .chain(self.settings.iter().map(|(name, setting)| Component::Setting(name, setting)))
+            .chain(self.language_servers.iter().map(|(name, server)| Component::LanguageServer(name, server)))
+            .chain(self.features.iter().map(Component::Feature))
+    }
+}
+
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,0 +1,145 @@
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::{Extra, Folder, Object, Text};
+
+/// An MCP server. A local one has a command, a remote one a URL.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Server {
+    pub transport: Transport,
+    pub command: Text,
+    pub args: Vec<Text>,
+    pub env: IndexMap<String, Text>,
+    /// Explicit even where the source's client supplies it.
+    pub cwd: Text,
+    pub url: Text,
+    pub headers: IndexMap<String, Text>,
+    pub options: IndexMap<ServerOption, OptionValue>,
+    pub extra: Extra,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Transport {
+    #[default]
+    Stdio,
+    Http,
+    Sse,
+    Websocket,
+}
+
+/// Optional settings of a server that several clients have, each under its own key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ServerOption {
+    Disabled,
+    AllowedTools,
+    DeniedTools,
+    /// For one tool call.
+    Timeout,
+    ClientId,
+    ClientSecret,
+    Scopes,
+    CallbackPort,
+    Resource,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum OptionValue {
+    On,
+    Text(Text),
+    List(Vec<String>),
+    /// A port, or a time in milliseconds.
+    Number(u64),
+}
+
+impl ServerOption {
+    /// Losing it would give the model more than the author allowed.
+    pub fn restricts(self) -> bool {
+        matches!(self, Self::Disabled | Self::AllowedTools | Self::DeniedTools)
+    }
+
+    pub fn authenticates(self) -> bool {
+        !self.restricts() && self != Self::Timeout
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Disabled => "off switch",
+            Self::AllowedTools => "list of allowed tools",
+            Self::DeniedTools => "list of disabled tools",
+            Self::Timeout => "timeout",
+            Self::ClientId => "OAuth client ID",
+            Self::ClientSecret => "OAuth client secret",
+            Self::Scopes => "OAuth scopes",
+            Self::CallbackPort => "OAuth callback port",
+            Self::Resource => "OAuth resource",
+        }
+    }
+}
+
+impl Server {
+    pub fn is_local(&self) -> bool {
+        self.transport == Transport::Stdio
+    }
+
+    /// Every value that a client may fill in.
+    pub fn texts(&self) -> impl Iterator<Item = &Text> {
+        let options = self.options.values().filter_map(|value| match value {
+            OptionValue::Text(text) => Some(text),
+            _ => None,
+        });
+        let maps = self.env.values().chain(self.headers.values());
+        [&self.command, &self.cwd, &self.url].into_iter().chain(&self.args).chain(maps).chain(options)
+    }
+
+    pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut Text> {
+        let options = self.options.values_mut().filter_map(|value| match value {
+            OptionValue::Text(text) => Some(text),
+            _ => None,
+        });
+        let maps = self.env.values_mut().chain(self.headers.values_mut());
+        [&mut self.command, &mut self.cwd, &mut self.url].into_iter().chain(&mut self.args).chain(maps).chain(options)
+    }
+
+    /// Whether the command line or the environment mentions `folder`.
+    pub fn needs(&self, folder: Folder) -> bool {
+        self.words().chain(self.env.values()).any(|text| text.uses(folder))
+    }
+
+    /// The command, then its arguments.
+    pub fn words(&self) -> impl Iterator<Item = &Text> {
+        std::iter::once(&self.command).chain(&self.args)
+    }
+
+    /// Whether an argument is a script that a shell expands by itself.
+    pub fn is_shell_script(&self) -> bool {
+        matches!(self.command.literal(), Some("sh" | "bash"))
+            && self
+                .args
+                .first()
+                .and_then(Text::literal)
+                .is_some_and(|flags| flags.starts_with('-') && flags.ends_with('c'))
+    }
+
+    /// The command line or the URL, for people.
+    pub fn endpoint(&self) -> String {
+        if !self.is_local() {
+            return self.url.to_string();
+        }
+        self.words().map(Text::to_string).collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// A language server, which only Claude Code and Copilot CLI run.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct LanguageServer {
+    pub command: Text,
+    pub args: Vec<Text>,
+    /// The language of each file extension.
+    pub languages: Object,
+    pub extra: Extra,
+}

@@ -1,0 +1,93 @@
+use serde::{Deserialize, Serialize};
+
+/// What a client's built-in tool lets the model do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ability {
+    Read,
+    Grep,
+    Glob,
+    List,
+    Write,
+    Edit,
+    Shell,
+    Fetch,
+    WebSearch,
+    Todo,
+    Ask,
+    Delegate,
+    Skill,
+}
+
+impl Ability {
+    pub const ALL: [Self; 13] = {
+        use Ability::*;
+        [Read, Grep, Glob, List, Write, Edit, Shell, Fetch, WebSearch, Todo, Ask, Delegate, Skill]
+    };
+
+    pub fn writes(self) -> bool {
+        matches!(self, Self::Write | Self::Edit)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Tool {
+    Builtin(Ability),
+    /// One tool of an MCP server, or all of them. The server `*` is any server.
+    Mcp {
+        server: String,
+        tool: Option<String>,
+    },
+    /// Known to the source's client only.
+    Other(String),
+}
+
+impl std::fmt::Display for Tool {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Builtin(ability) => ability.serialize(f),
+            Self::Mcp { server, tool } => write!(f, "{server}/{}", tool.as_deref().unwrap_or("*")),
+            Self::Other(name) => f.write_str(name),
+        }
+    }
+}
+
+/// The tools that an agent may use.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Access {
+    /// `None` allows every tool.
+    pub allowed: Option<Vec<Tool>>,
+    pub denied: Vec<Tool>,
+    pub read_only: bool,
+}
+
+impl Access {
+    pub fn grants(&self, ability: Ability) -> bool {
+        let tool = Tool::Builtin(ability);
+        self.allowed.as_ref().is_none_or(|allowed| allowed.contains(&tool))
+            && !self.denied.contains(&tool)
+            && !(self.read_only && (ability.writes() || ability == Ability::Shell))
+    }
+
+    pub fn can_write(&self) -> bool {
+        self.grants(Ability::Write) || self.grants(Ability::Edit)
+    }
+
+    /// What `self` lets an agent do that `before` did not.
+    pub fn gain_over(&self, before: &Self) -> Option<&'static str> {
+        let runs = self.grants(Ability::Shell) && !before.grants(Ability::Shell);
+        let writes = self.can_write() && !before.can_write();
+        let lifted = |tool: &Tool| match tool {
+            Tool::Builtin(ability) => self.grants(*ability),
+            _ => !self.denied.contains(tool) && self.allowed.as_ref().is_none_or(|allowed| allowed.contains(tool)),
+        };
+        match (writes, runs) {
+            (true, true) => Some("write files and run commands"),
+            (true, false) => Some("write files"),
+            (false, true) => Some("run commands"),
+            (false, false) => before.denied.iter().any(lifted).then_some("use tools that it was denied"),
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Accounts for every component, by comparing it with what the target loads from the output.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Source;
+use crate::adapters::syntax::reader::Parsed;
+use crate::compare;
+use crate::fit::{Fate, Fit, Outcome};
+use crate::model::{Component, Key, Kind, Plugin};
+use crate::report::{Class, Code, Entry, Finding, Status, listing};
+
+fn by_component<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> HashMap<&'a Key, Vec<&'a Finding>> {
+    let mut index: HashMap<&Key, Vec<&Finding>> = HashMap::new();
+    for finding in findings {
+        finding.components.iter().for_each(|key| index.entry(key).or_default().push(finding));
+    }
+    index
+}
+
+pub fn account(source: &Source, plugin: &Plugin, fit: &Fit, loaded: &Parsed) -> (Vec<Entry>, Vec<Finding>) {
+    let (title, skipped) = (fit.brief.facts.title, loaded.skipped());
+    let present: HashMap<Key, Component> =
+        loaded.plugin.components().map(|component| (component.key(), component)).collect();
+    let (in_source, in_output, by_fit) =
+        (by_component(&source.findings), by_component(&loaded.findings), by_component(&fit.findings));
+    // What the source's own client made of it matters only where the output has the same fault.
+    let general = source.general_findings();
+    let fatal = loaded.findings.iter().filter(|finding| matches!(finding.code.class(), Class::Rejects | Class::Stops));
+    let mut findings: Vec<Finding> = general.chain(fatal).chain(&fit.findings).cloned().collect();
+    let (mut entries, mut said, untouched) = (Vec::new(), HashSet::new(), Fate::default());
+    for component in plugin.components() {
+        let (key, id) = (component.key(), component.id());
+        let fate = fit.fates.get(&key).unwrap_or(&untouched);
+        let targets = match &fate.outcome {
+            Outcome::Superseded => continue,
+            Outcome::Stays => std::slice::from_ref(&key),
+            Outcome::Becomes(keys) => keys,
+            Outcome::Absorbed | Outcome::Inactive | Outcome::HeldBack => &[],
+        };
+        let earlier = in_source.get(source.was.get(&key).unwrap_or(&key)).map_or(&[][..], Vec::as_slice);
+        let mut own: Vec<Finding> = Vec::new();
+        for fault in
+            targets.iter().filter_map(|key| in_output.get(key)).flatten().filter(|fault| fault.code.is_about_loading())
+        {
+            let place = earlier
+                .iter()
+                .find(|finding| finding.code == fault.code)
+                .map_or_else(|| source.place(&key), |f| f.place.clone());
+            own.push(Finding { place, components: vec![key.clone()], ..(*fault).clone() });
+        }
+        let arrived = targets.iter().filter(|key| !skipped.contains_key(key)).find_map(|key| present.get(key));
+        let mut details = fate.notes.clone();
+        let status = match (arrived, &fate.outcome) {
+            (None, Outcome::HeldBack) => Status::HeldBack,
+            (None, Outcome::Absorbed) => Status::Changed,
+            (None, Outcome::Inactive) => Status::Inactive,
+            (None, _) => {
+                details = vec![if own.is_empty() {
+                    format!("{title} does not have this")
+                } else {
+                    format!("{title} does not load it")
+                }];
+                if own.is_empty() && loaded.rejection().is_none() {
+                    let message = format!("The {id} works only in its own client, and does nothing in this output.");
+                    own.push(Code::Unsupported.at(source.place(&key), message).about([key.clone()]));
+                }
+                Status::Inactive
+            }
+            (Some(arrived), _) => {
+                let unexplained = compare::components(component, *arrived)
+                    .into_iter()
+                    .filter(|d| !d.adds && !fate.explained.contains(&d.field));
+                details.extend(unexplained.map(|difference| difference.text));
+                details.extend(
+                    (!own.is_empty()).then(|| format!("see {}", listing(own.iter().map(|finding| finding.code.id())))),
+                );
+                let found_now = earlier.iter().any(|finding| finding.code == Code::NotDiscovered);
+                details.extend(found_now.then(|| "was not found by its own client".to_owned()));
+                let renamed = id.kind != Kind::Hook && arrived.id() != id;
+                if details.is_empty() && !renamed { Status::Kept } else { Status::Changed }
+            }
+        };
+        let codes = by_fit.get(&key).into_iter().flatten().copied().chain(&own).map(|finding| finding.code).collect();
+        entries.push(Entry {
+            became: arrived.map(|arrived| arrived.id()).filter(|new| *new != id),
+            id,
+            status,
+            details,
+            codes,
+        });
+        findings.extend(
+            own.into_iter().filter(|finding| said.insert((finding.message.clone(), finding.place.file.clone()))),
+        );
+    }
+    for finding in findings.iter_mut().filter(|finding| finding.place.file.is_none()) {
+        finding.place = finding.components.first().map(|key| source.place(key)).unwrap_or_default();
+    }
+    findings.extend(lost_metadata(plugin, &loaded.plugin));
+    let is_usable = |entry: &Entry| entry.status <= Status::Changed && entry.id.kind <= Kind::Hook;
+    let has_own_kind = entries.iter().any(|entry| entry.status == Status::Kept && entry.id.kind > Kind::Setting);
+    if !entries.iter().any(is_usable) && (!has_own_kind || !fit.brief.facts.namespaces.is_empty()) {
+        let others = if has_own_kind { "Only its own client gets anything from it: it has" } else { "The output has" };
+        findings.push(Code::NothingUsable.say(format!("{others} no skill, server, command, agent, rule or hook.")));
+    }
+    entries.sort_by_key(|entry| entry.id.kind);
+    (entries, findings)
+}
+
+fn lost_metadata(before: &Plugin, after: &Plugin) -> Option<Finding> {
+    let (before, after) = (&before.metadata, &after.metadata);
+    let fields = compare::metadata(before, after)
+        .into_iter()
+        .filter(|difference| !difference.adds && difference.field != "name");
+    let namespaces = before.extensions.keys().filter(|namespace| !after.extensions.contains_key(*namespace));
+    let extras = before
+        .extra
+        .iter()
+        .filter(|(format, _)| !after.extra.contains_key(*format))
+        .flat_map(|(_, extra)| extra.keys());
+    let lost: Vec<&str> =
+        fields.map(|difference| difference.field).chain(namespaces.chain(extras).map(String::as_str)).collect();
+    (!lost.is_empty()).then(|| Code::FieldsCarried.say(format!("The manifest has no place for: {}.", lost.join(", "))))
+}

@@ -1,0 +1,167 @@
+//! Fit, write, load, compare.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::read::without_asides;
+use super::{Source, account, catalogs, exceptions};
+use crate::adapters::Format;
+use crate::adapters::syntax::json;
+use crate::carry::{self, Carry, Home, capture};
+use crate::client::Client;
+use crate::fit::{self, Brief, Fate, Outcome};
+use crate::model::{Key, Metadata, Plugin};
+use crate::report::{Code, Finding, Place, Report, locate};
+use crate::tree::{Tree, path};
+
+/// How to convert.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Leave out the carry, for publishing.
+    pub bare: bool,
+    /// Convert components even if they lose a restriction.
+    pub allow_wider_access: bool,
+    /// Write skills that the `skills-ref` validator passes, at the cost of keys that some clients act on.
+    pub portable_skills: bool,
+    /// Add the target's marketplace files to a single plugin, so that it can be installed.
+    pub marketplace: bool,
+    /// Another name for the plugin.
+    pub name: Option<String>,
+    /// Another version for the plugin.
+    pub version: Option<String>,
+}
+
+pub struct Converted {
+    pub tree: Tree,
+    /// The old path of each document that moved.
+    pub moved: BTreeMap<String, String>,
+    pub metadata: Metadata,
+    pub report: Report,
+}
+
+impl Source {
+    /// The plugin as a client of this format should get it: with the author's own variants, if there are any.
+    pub fn plugin_for(&self, format: Format) -> Plugin {
+        let mut plugin = self.plugin.clone();
+        match self.variants.get(&format).map(|records| carry::restore(&mut plugin, records, &Tree::default())) {
+            Some(Err(_)) => self.plugin.clone(),
+            _ => plugin,
+        }
+    }
+
+    pub fn convert(&self, client: &Client, options: &Options) -> Converted {
+        let (facts, format) = (client.target, client.target.format);
+        let rename = |mut plugin: Plugin| {
+            plugin.metadata.name = options.name.clone().unwrap_or(plugin.metadata.name);
+            plugin.metadata.version = options.version.clone().or(plugin.metadata.version);
+            plugin
+        };
+        let plugin = rename(self.plugin_for(format));
+        let mut report = Report {
+            name: if self.failed() && plugin.metadata.name.is_empty() {
+                self.folder.name.clone()
+            } else {
+                plugin.metadata.name.clone()
+            },
+            version: plugin.metadata.version.clone(),
+            from: self.format().name().to_owned(),
+            to: client.name.to_owned(),
+            source: self.folder.path.clone(),
+            ..Report::default()
+        };
+        if self.failed() {
+            return self.refuse(report, self.findings.iter().filter(|finding| finding.is_error()).cloned().collect());
+        }
+        // Back in the format that it was written in, a plugin is restored, not repaired.
+        let returns = |home: &&Home| {
+            std::ptr::eq(home.format.facts(), facts) && self.format() != format && !options.portable_skills
+        };
+        let returning = self.home.as_ref().filter(returns);
+        let exempt: HashSet<String> = returning.iter().flat_map(|home| home.exempt.iter().cloned()).collect();
+        let origin = self.home.as_ref().map_or(self.format(), |home| home.format);
+        let brief = Brief {
+            facts,
+            origin,
+            allow_wider_access: options.allow_wider_access,
+            portable_skills: options.portable_skills,
+            exempt: &exempt,
+        };
+        let fit = fit::fit(plugin.clone(), brief);
+        let mut tree = facts.write(&fit.plugin, returning.map(|home| &home.layout));
+        match returning {
+            Some(home) => home.respell(&mut tree),
+            None if self.format() == format => carry::keep_layout(&mut tree, &self.tree),
+            None => {}
+        }
+        if options.marketplace {
+            let (entry, name) = ([catalogs::listing_for("", &fit.plugin.metadata)], &fit.plugin.metadata.name);
+            for catalog in facts.catalogs {
+                let document = catalogs::print(catalog, name, &[], &entry, &mut Vec::new());
+                tree.entry(catalog.paths[0].to_owned()).or_insert_with(|| json::print(&document).into());
+            }
+        }
+        if let Some(path) = unwritable(&tree) {
+            return self.refuse(
+                report,
+                vec![Code::BadFileName.at(Place::file(path), "The output cannot have a file at this path.")],
+            );
+        }
+
+        let manifest = returning.map_or(format.manifest(), |home| &home.layout.manifest);
+        let loaded = without_asides(facts.parse(&tree, manifest, &fit.plugin.metadata.name), &tree);
+        (report.components, report.findings) = account::account(self, &plugin, &fit, &loaded);
+        if client == Client::standard() {
+            report.findings.extend(exceptions::of_standard(&tree, &loaded.plugin));
+        }
+        if !options.bare {
+            let original = if self.variants.contains_key(&format) { rename(self.plugin.clone()) } else { plugin };
+            let mut records = capture::components(&original, &loaded.plugin, |key| became(&fit.fates, key));
+            let files = capture::files(&original.files, &loaded.plugin.files, &fit.moves, &mut records);
+            let home = self.home_unless(format).filter(|_| !self.tree.has_folder(".."));
+            Carry { records, files, home, variants: self.variants.clone(), ..Carry::default() }.put(&mut tree);
+        }
+        report.name.clone_from(&fit.plugin.metadata.name);
+        (report.files, report.carry) = (tree.len() + 1, tree.contains_key(carry::FILE));
+        locate(&mut report.findings, &self.folder.tree);
+        let restored: HashMap<&Key, &Key> = self.was.iter().map(|(now, was)| (was, now)).collect();
+        let moved = self.parsed.plugin.documents.iter().filter_map(|document| {
+            let restored = restored.get(&document.key()).map_or_else(|| document.key(), |key| (*key).clone());
+            Some((became(&fit.fates, &restored)?.1, document.path.clone()))
+        });
+        Converted { tree, moved: moved.collect(), metadata: loaded.plugin.metadata, report }
+    }
+
+    fn refuse(&self, report: Report, mut findings: Vec<Finding>) -> Converted {
+        locate(&mut findings, &self.folder.tree);
+        Converted {
+            tree: Tree::default(),
+            moved: BTreeMap::new(),
+            metadata: Metadata::default(),
+            report: Report { findings, ..report },
+        }
+    }
+
+    /// Where the plugin was first written, unless that is where it is going.
+    fn home_unless(&self, target: Format) -> Option<Home> {
+        match (&self.home, self.formats.as_slice()) {
+            (Some(home), _) => (home.format != target).then(|| home.clone()),
+            (None, [own]) if *own != target && own.is_written() => {
+                Some(Home::of(&self.parsed.plugin, &self.parsed.layout, *own, &self.tree, &self.scrubbed))
+            }
+            _ => None,
+        }
+    }
+}
+
+fn became(fates: &HashMap<Key, Fate>, key: &Key) -> Option<Key> {
+    match fates.get(key).map(|fate| &fate.outcome) {
+        None | Some(Outcome::Stays) => Some(key.clone()),
+        Some(Outcome::Becomes(keys)) => keys.first().cloned(),
+        Some(_) => None,
+    }
+}
+
+/// The carry is untrusted, and may name any path.
+fn unwritable(tree: &Tree) -> Option<&String> {
+    let is_ours = |path: &str| path::within(path, carry::FOLDER).is_some();
+    tree.keys().find(|path| !path::is_safe(path) || is_ours(path) || tree.has_folder(path))
+}

@@ -1,0 +1,47 @@
+//! Where real clients depart from the specification, for a package that conforms to it.
+
+use super::{Loaded, load};
+use crate::client::Client;
+use crate::fit::SKILL_KEYS;
+use crate::model::{Kind, Plugin};
+use crate::report::{Code, Finding, Place, listing};
+use crate::tree::{Tree, path};
+
+const CODEX_SKILL_BYTES: usize = 8000;
+
+pub fn of_standard(tree: &Tree, plugin: &Plugin) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let mut keys = std::collections::BTreeSet::new();
+    for skill in plugin.documents.iter().filter(|document| document.kind == Kind::Skill) {
+        let size = tree.text(&skill.path).map_or(0, str::len);
+        if size > CODEX_SKILL_BYTES {
+            let message =
+                format!("Skill {} has {size} bytes; Codex is reported to read only the first 8,000 here.", skill.name);
+            findings.push(Code::SkillCut.at(Place::file(&skill.path), message));
+        }
+        keys.extend(
+            skill.frontmatter.entries().iter().map(|entry| entry.key.as_str()).filter(|key| !SKILL_KEYS.contains(key)),
+        );
+    }
+    if !keys.is_empty() {
+        findings.push(Code::SkillKeys.say(format!("Skills keep {}, which strict clients reject.", listing(keys))));
+    }
+    if !plugin.servers.is_empty() {
+        // Servers are all that is in question, so the skills need not be read again.
+        let configs: Tree = tree
+            .iter()
+            .filter(|(file, _)| !path::has_extension(file, &["md"]))
+            .map(|(file, blob)| (file.clone(), blob.clone()))
+            .collect();
+        let readers =
+            Client::all().filter(|client| client.readings.iter().any(|(manifest, _)| *manifest == "plugin.json"));
+        for Loaded { parsed, .. } in readers.skip(1).filter_map(|client| load(client, &configs, "")) {
+            let about_servers = parsed
+                .findings
+                .into_iter()
+                .filter(|finding| finding.components.iter().any(|key| key.0 == Kind::Server));
+            findings.extend(about_servers.map(|finding| Code::ClientException.say(finding.message)));
+        }
+    }
+    findings
+}

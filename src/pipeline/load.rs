@@ -1,0 +1,83 @@
+//! `load`: what a client keeps of a folder. It never sees the carry.
+
+use std::collections::HashSet;
+
+use super::Source;
+use crate::adapters::syntax::reader::Parsed;
+use crate::adapters::{Format, declares_schema};
+use crate::client::{Client, Facts};
+use crate::model::{Component, Id, Key, Kind};
+use crate::report::{Code, Finding, Place};
+use crate::tree::{Tree, path};
+
+/// A folder as a client sees it: the rules that it follows there, and what they make of it.
+pub struct Loaded {
+    pub facts: &'static Facts,
+    pub parsed: Parsed,
+}
+
+/// `None` if the client does not take the folder for a plugin. `name` is for a plugin that gives none.
+pub fn load(client: &Client, tree: &Tree, name: &str) -> Option<Loaded> {
+    let applies = |(manifest, facts): &&(&str, &Facts)| {
+        tree.contains_key(*manifest) && (facts.format != Format::STANDARD || declares_schema(tree, manifest))
+    };
+    let read = |manifest: &str, facts: &'static Facts| Loaded { facts, parsed: facts.parse(tree, manifest, name) };
+    let mut readings = client.readings.iter().filter(applies).map(|(manifest, facts)| read(manifest, facts));
+    // A client that reads several manifests and needs none passes over the invalid ones.
+    let passes_over = client.readings.len() > 1 && client.manifestless.is_some();
+    let manifestless = || Some(read("", client.manifestless?)).filter(|loaded| loaded.components().next().is_some());
+    readings.find(|loaded| !passes_over || loaded.parsed.rejection().is_none()).or_else(manifestless)
+}
+
+impl Loaded {
+    /// The components that load.
+    pub fn components(&self) -> impl Iterator<Item = Component<'_>> {
+        let skipped: HashSet<Key> = self.parsed.skipped().into_keys().collect();
+        self.parsed
+            .plugin
+            .components()
+            .filter(move |component| skipped.is_empty() || !skipped.contains(&component.key()))
+    }
+
+    /// The others, each with the reason.
+    pub fn skipped(&self) -> impl Iterator<Item = (Component<'_>, &Finding)> {
+        let skipped = self.parsed.skipped();
+        self.parsed.plugin.components().filter_map(move |component| Some((component, *skipped.get(&component.key())?)))
+    }
+
+    /// Whatever it refuses, skips or gets wrong.
+    pub fn faults(&self) -> impl Iterator<Item = &Finding> {
+        self.parsed.findings.iter().filter(|finding| finding.code.is_about_loading())
+    }
+
+    /// A component as this client lists it.
+    pub fn id(&self, component: Component) -> Id {
+        let Id { kind, name } = component.id();
+        match self.facts.documents(kind).skill_prefix {
+            Some(prefix) => Id { kind: Kind::Skill, name: crate::model::name::slug(&format!("{prefix}{name}"), "") },
+            None => Id { kind, name },
+        }
+    }
+}
+
+impl Source {
+    pub fn loaded_by(&self, client: &Client) -> Option<Loaded> {
+        let mut loaded = load(client, &self.tree, &self.folder.name)?;
+        if !client.follows_links && !self.folder.links.is_empty() {
+            let dropped = loaded.components().filter_map(|component| {
+                let file = loaded.parsed.place(&component.key()).file?;
+                let link = path::ancestors(&file).find(|holder| self.folder.links.contains_key(*holder))?;
+                let message =
+                    format!("{} drops links as it installs, and with them {}.", loaded.facts.title, component.id());
+                Some(Code::LinkSkipped.at(Place::file(link), message).about([component.key()]))
+            });
+            let dropped: Vec<Finding> = dropped.collect();
+            loaded.parsed.findings.extend(dropped);
+        }
+        Some(loaded)
+    }
+
+    pub fn read_by(&self, facts: &'static Facts, manifest: &str) -> Loaded {
+        Loaded { facts, parsed: facts.parse(&self.tree, manifest, &self.folder.name) }
+    }
+}

@@ -1,0 +1,13 @@
+//! The one pipeline: read, fit, write, load, compare. It is pure; only its two ends touch the disk.
+
+mod account;
+pub mod catalogs;
+mod convert;
+mod exceptions;
+mod load;
+mod read;
+mod union;
+
+pub use self::convert::{Converted, Options};
+pub use self::load::{Loaded, load};
+pub use self::read::Source;

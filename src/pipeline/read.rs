@@ -1,0 +1,195 @@
+//! From a folder to the plugin that it means: scrub, parse, unite, restore.
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+
+use super::union;
+use crate::adapters::Format;
+use crate::adapters::syntax::catalog;
+use crate::adapters::syntax::reader::Parsed;
+use crate::carry::{self, Carry, Home, Record};
+use crate::client::Client;
+use crate::model::{Action, Key, Kind, Plugin, Text, is_aside};
+use crate::report::{Class, Code, Finding, Place, listing};
+use crate::secrets;
+use crate::source::Folder;
+use crate::tree::{Tree, path};
+
+pub struct Source {
+    pub folder: Folder,
+    /// The folder's files without credentials, and without the carry.
+    pub tree: Tree,
+    /// The formats that were read. The first wins a clash.
+    pub formats: Vec<Format>,
+    /// What the folder's own files say.
+    pub parsed: Parsed,
+    /// The same with the carry restored.
+    pub plugin: Plugin,
+    pub home: Option<Home>,
+    pub variants: IndexMap<Format, Vec<Record>>,
+    /// The files that held a credential.
+    pub scrubbed: Vec<String>,
+    pub findings: Vec<Finding>,
+    /// The key in `parsed` of each component that has another in `plugin`.
+    pub was: HashMap<Key, Key>,
+}
+
+/// The formats in a tree, each with its manifest.
+pub fn detect(tree: &Tree, from: Option<Format>) -> Vec<(Format, String)> {
+    let found = |format: Format| Some((format, format.detect(tree)?));
+    let manifestless = |format: Format| {
+        let facts = Client::all().find_map(|client| client.manifestless.filter(|facts| facts.format == format))?;
+        facts.parse(tree, "", "").plugin.components().next().map(|_| (format, format.manifest().to_owned()))
+    };
+    match from {
+        // Asked for by name, a format takes a manifest that it would not have claimed.
+        Some(format) => {
+            let named = || format.manifests().iter().find_map(|manifest| Some((format, tree.find(manifest)?)));
+            found(format).or_else(named).or_else(|| manifestless(format)).into_iter().collect()
+        }
+        None => match Format::all().filter_map(found).collect::<Vec<_>>() {
+            none if none.is_empty() => Format::all().find_map(manifestless).into_iter().collect(),
+            formats => formats,
+        },
+    }
+}
+
+impl Source {
+    /// A plugin that cannot be read still gives a source, with an error among its findings.
+    pub fn read(mut folder: Folder, from: Option<Format>) -> Self {
+        let mut source = Self::read_as_it_is(&folder, from);
+        let needed = source.needed_paths();
+        if needed.iter().filter(|path| folder.admit(path)).count() > 0 {
+            source = Self::read_as_it_is(&folder, from);
+        }
+        let is_component = |path: &str| {
+            let usual = source.formats.iter().map(|format| format.facts()).flat_map(|facts| {
+                let documents = Kind::DOCUMENTS.into_iter().flat_map(|kind| facts.documents(kind).location.defaults);
+                documents
+                    .chain(facts.servers.location.defaults)
+                    .chain(facts.hooks.iter().flat_map(|hooks| hooks.location.defaults))
+            });
+            let declared = source.parsed.layout.declared.values().flatten().map(|spelled| path::resolve("", spelled));
+            let bundled =
+                source.plugin.servers.values().flat_map(|server| server.texts()).flat_map(Text::bundled_paths);
+            let mut places = usual
+                .chain(Format::all().flat_map(Format::manifests))
+                .map(|place| (*place).to_owned())
+                .chain(declared)
+                .chain(needed.clone())
+                .chain(bundled);
+            places.any(|place| {
+                !place.is_empty() && (path::within(path, &place).is_some() || path::within(&place, path).is_some())
+            })
+        };
+        let about_files = folder.findings(is_component);
+        source.findings.extend(about_files);
+        Self { folder, ..source }
+    }
+
+    fn read_as_it_is(folder: &Folder, from: Option<Format>) -> Self {
+        let mut tree = folder.tree.clone();
+        folder.listing.iter().for_each(|entry| catalog::adopt_entry(entry, &mut tree));
+        let (scrubbed, mut findings) = secrets::scrub(&mut tree);
+        let carry = Carry::take(&mut tree).unwrap_or_else(|finding| {
+            findings.push(*finding);
+            Carry::default()
+        });
+        let detected = detect(&tree, from);
+        if detected.is_empty() {
+            findings.push(nothing_found(&tree, from));
+        }
+        let parse = |(format, manifest): &(Format, String)| {
+            (*format, without_asides(format.facts().parse(&tree, manifest, &folder.name), &tree))
+        };
+        let (mut parsed, mut variants) = union::unite(detected.iter().map(parse).collect());
+        findings.append(&mut parsed.findings);
+        let mut plugin = parsed.plugin.clone();
+        let restored = carry::restore(&mut plugin, &carry.records, &carry.files).unwrap_or_else(|cause| {
+            findings.push(
+                Code::CarryInvalid
+                    .at(Place::file(carry::FILE), format!("A record in the carry makes no sense: {cause}.")),
+            );
+            carry::Restored::default()
+        });
+        findings.extend(restored.findings);
+        if !restored.runnable.is_empty() {
+            let runnable: indexmap::IndexSet<String> = restored.runnable.into_iter().collect();
+            let message = format!("Restored from the carry: {}.", runnable.into_iter().collect::<Vec<_>>().join(", "));
+            findings.push(Code::Restored.at(Place::file(carry::FILE), message));
+        }
+        variants.extend(carry.variants);
+        let formats = detected.into_iter().map(|(format, _)| format).collect();
+        Self {
+            folder: Folder::default(),
+            tree,
+            formats,
+            parsed,
+            plugin,
+            home: carry.home,
+            variants,
+            scrubbed,
+            findings,
+            was: restored.was,
+        }
+    }
+
+    /// Paths that the manifest declares, and programs that servers and hooks start, which are not in the tree.
+    fn needed_paths(&self) -> Vec<String> {
+        const PROGRAMS: &[&str] = &["js", "mjs", "cjs", "ts", "py", "pyz", "sh", "rb", "jar", "dll", "exe", "wasm"];
+        let hooks = self.plugin.hooks.iter().flat_map(|set| &set.hooks);
+        let lines = hooks
+            .filter_map(|hook| if let Action::Command(command) = &hook.action { Some(&command.line) } else { None });
+        let started =
+            self.plugin.servers.values().flat_map(|server| server.words()).chain(lines).flat_map(Text::bundled_paths);
+        let programs = started.filter(|path| {
+            !path::escapes(path) && (path::has_extension(path, PROGRAMS) || !path::name(path).contains('.'))
+        });
+        programs.chain(self.parsed.missing.iter().cloned()).filter(|path| !self.tree.has(path)).collect()
+    }
+
+    /// The findings that hold whichever client reads the plugin.
+    pub fn general_findings(&self) -> impl Iterator<Item = &Finding> {
+        let is_general =
+            |f: &&Finding| !f.code.is_about_loading() || f.components.is_empty() && f.code.class() == Class::Skips;
+        self.findings.iter().filter(is_general)
+    }
+
+    pub fn failed(&self) -> bool {
+        self.findings.iter().any(Finding::is_error)
+    }
+
+    pub fn format(&self) -> Format {
+        self.formats.first().copied().unwrap_or(Format::STANDARD)
+    }
+
+    /// Where a component of the restored plugin is in the folder.
+    pub fn place(&self, key: &Key) -> Place {
+        let place = self.parsed.place(self.was.get(key).unwrap_or(key));
+        if place.file.as_ref().is_some_and(|file| self.tree.contains_key(file)) { place } else { Place::default() }
+    }
+}
+
+/// Some clients load a README among the commands, but it is not converted as one.
+pub fn without_asides(mut parsed: Parsed, tree: &Tree) -> Parsed {
+    let is_meant = |document: &crate::model::Document| {
+        matches!(document.kind, Kind::Skill) || !is_aside(&document.path) || document.traits.description.is_some()
+    };
+    for aside in parsed.plugin.documents.extract_if(.., |document| !is_meant(document)) {
+        parsed.findings.retain(|finding| !finding.components.contains(&aside.key()));
+        parsed.plugin.files.extend(tree.get(&aside.path).map(|file| (aside.path.clone(), file.clone())));
+    }
+    parsed
+}
+
+fn nothing_found(tree: &Tree, from: Option<Format>) -> Finding {
+    let others = listing(Format::all().filter(|format| format.detect(tree).is_some()));
+    match from {
+        Some(format) if !others.is_empty() => {
+            Code::NoPlugin.say(format!("There is no {} here, but there is a plugin for {others}.", format.manifest()))
+        }
+        Some(format) => Code::NoPlugin.say(format!("There is no {} here.", format.manifest())),
+        None => Code::NoPlugin.say("There is no manifest here, and no skill, command, agent or MCP file."),
+    }
+}

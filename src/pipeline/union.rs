@@ -1,0 +1,198 @@
+//! A folder with several manifests is one plugin: the union of their components, by kind and name.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexMap;
+use serde_json::json;
+
+use crate::adapters::Format;
+use crate::adapters::syntax::json;
+use crate::adapters::syntax::reader::Parsed;
+use crate::carry::{Record, capture};
+use crate::compare;
+use crate::model::{Component, Document, Key, Kind, Metadata, Plugin};
+use crate::report::{Code, Finding, Place, listing};
+
+/// The first format wins a clash. The records say how each other format's own variant differs.
+pub fn unite(mut parses: Vec<(Format, Parsed)>) -> (Parsed, IndexMap<Format, Vec<Record>>) {
+    if parses.len() < 2 {
+        return (parses.pop().map(|(_, parsed)| parsed).unwrap_or_default(), IndexMap::new());
+    }
+    let mut united = Parsed { layout: parses[0].1.layout.clone(), ..Parsed::default() };
+    united.plugin.metadata =
+        parses.iter().rev().fold(Metadata::default(), |later, (_, parsed)| filled(&parsed.plugin.metadata, &later));
+    united.plugin.files = parses[0].1.plugin.files.clone();
+    let disagreements = metadata_disagreements(&parses);
+    let mut variants = Vec::new();
+    for (format, parsed) in &parses {
+        variants.push((*format, absorb(&mut united, *format, parsed)));
+    }
+    // What one client's rules skip may be meant for another, so only what none loads is a fault.
+    let loaded: HashSet<Key> = parses
+        .iter()
+        .flat_map(|(_, parsed)| {
+            let skipped = parsed.skipped();
+            parsed.plugin.components().map(Component::key).filter(|key| !skipped.contains_key(key)).collect::<Vec<_>>()
+        })
+        .collect();
+    let faults = parses.into_iter().flat_map(|(_, parsed)| parsed.findings);
+    let mut said = HashSet::new();
+    let faults = faults.filter(|f| {
+        !(f.code.skips() && f.components.iter().any(|key| loaded.contains(key)))
+            && said.insert((f.message.clone(), f.place.file.clone()))
+    });
+    united.findings = disagreements.into_iter().chain(united.findings).chain(faults).collect();
+    let records = |(format, own): (Format, Plugin)| {
+        let own = Plugin { metadata: filled(&own.metadata, &united.plugin.metadata), ..own };
+        let mut common = Plugin { metadata: united.plugin.metadata.clone(), ..Plugin::default() };
+        common.servers =
+            united.plugin.servers.clone().into_iter().filter(|(name, _)| own.servers.contains_key(name)).collect();
+        common.documents = united
+            .plugin
+            .documents
+            .iter()
+            .filter(|d| own.documents.iter().any(|o| o.path == d.path))
+            .cloned()
+            .collect();
+        let is_twin = |key: &String| own.settings.keys().any(|other| other.eq_ignore_ascii_case(key));
+        common.settings = united.plugin.settings.clone().into_iter().filter(|(key, _)| is_twin(key)).collect();
+        let mut records = capture::components(&own, &common, |key| Some(key.clone()));
+        records.retain(|record| record.order.is_none());
+        (!records.is_empty()).then_some((format, records))
+    };
+    let variants = variants.into_iter().filter_map(records).collect();
+    (united, variants)
+}
+
+/// `own`, with whatever it lacks taken from `other`.
+pub fn filled(own: &Metadata, other: &Metadata) -> Metadata {
+    let (mut merged, other) = (json!(own), json!(other));
+    for (key, value) in json::members(&other) {
+        match merged.get_mut(key) {
+            Some(slot) if slot.is_null() || key == "author" && own.author == Default::default() => {
+                *slot = value.clone()
+            }
+            Some(serde_json::Value::Object(own)) if key != "author" => {
+                json::members(value).for_each(|(key, value)| _ = own.entry(key).or_insert_with(|| value.clone()));
+            }
+            _ => {}
+        }
+    }
+    serde_json::from_value(merged).unwrap_or_else(|_| own.clone())
+}
+
+fn metadata_disagreements(parses: &[(Format, Parsed)]) -> Vec<Finding> {
+    let mut fields = indexmap::IndexSet::new();
+    for (index, (_, a)) in parses.iter().enumerate() {
+        let differences =
+            parses[index + 1..].iter().flat_map(|(_, b)| compare::metadata(&a.plugin.metadata, &b.plugin.metadata));
+        fields.extend(
+            differences.filter(|difference| difference.text.ends_with("changed")).map(|difference| difference.field),
+        );
+    }
+    let describe = |field: &str| {
+        let given = parses.iter().filter_map(|(_, parsed)| {
+            let (_, value) =
+                compare::metadata_fields(&parsed.plugin.metadata).into_iter().find(|(name, _)| *name == field)?;
+            Some((&parsed.layout.manifest, value?))
+        });
+        let given: Vec<_> = given.collect();
+        let brief = |text: &str| {
+            if text.chars().count() > 40 {
+                text.chars().take(37).chain("...".chars()).collect()
+            } else {
+                text.to_owned()
+            }
+        };
+        let each: Vec<String> = given.iter().map(|(file, value)| format!("\"{}\" in {file}", brief(value))).collect();
+        let place = given.first().map(|(file, _)| Place::json(file, &format!("/{field}"))).unwrap_or_default();
+        Code::Disagreement
+            .at(place, format!("The manifests disagree on the {field}: {}. The first is used.", each.join(", ")))
+    };
+    fields.into_iter().map(describe).collect()
+}
+
+/// Adds what is new in one parse. Returns its own variants of what the union already has.
+fn absorb(united: &mut Parsed, format: Format, parsed: &Parsed) -> Plugin {
+    let (all, plugin) = (&mut united.plugin, &parsed.plugin);
+    let mut own = Plugin { metadata: plugin.metadata.clone(), ..Plugin::default() };
+    let mut disagree = |key: Key, name: &str, a: Component, b: Component| {
+        let differences = listing(
+            compare::components(a, b)
+                .into_iter()
+                .filter(|d| d.field != "cwd" && d.field != "manual")
+                .map(|difference| difference.text),
+        );
+        let message =
+            format!("The {} {name} differs for {format}: {differences}. That client keeps its own variant.", key.0);
+        united.findings.extend((!differences.is_empty()).then(|| Code::Disagreement.at(parsed.place(&key), message)));
+    };
+    all.files.retain(|path, _| plugin.files.contains_key(path));
+    let paths: HashSet<String> = all.documents.iter().map(|document| document.path.clone()).collect();
+    let names: HashMap<(Kind, String), usize> =
+        all.documents.iter().enumerate().map(|(index, d)| ((d.kind, d.name.clone()), index)).collect();
+    for document in plugin.documents.iter().filter(|document| !paths.contains(&document.path)) {
+        let Some(first) = names.get(&(document.kind, document.name.clone())).map(|index| &all.documents[*index]) else {
+            all.documents.push(document.clone());
+            continue;
+        };
+        disagree(document.key(), &document.name, Component::Document(first), Component::Document(document));
+        if document.kind == Kind::Skill {
+            // A skill comes with its folder, which a variant cannot swap.
+            all.files.insert(document.path.clone(), crate::adapters::syntax::documents::print(document));
+        } else {
+            own.documents.push(Document { path: first.path.clone(), ..document.clone() });
+        }
+    }
+    for (name, server) in &plugin.servers {
+        let first = all.servers.entry(name.clone()).or_insert_with(|| server.clone());
+        if first != server {
+            disagree(
+                Key(Kind::Server, name.clone()),
+                name,
+                Component::Server(name, first),
+                Component::Server(name, server),
+            );
+            own.servers.insert(name.clone(), server.clone());
+        }
+    }
+    // A client that merely stumbles on another's hooks file has no variant in it.
+    let skipped = parsed.skipped();
+    all.hooks.extend(
+        plugin
+            .hooks
+            .iter()
+            .filter(|set| {
+                let loads = |index: &usize| !skipped.contains_key(&set.key_of(*index));
+                let is_own = |index: usize| set.hooks[index].protocol.format == set.format || set.hooks[index].bridged;
+                let is_taken = all.hooks.iter().any(|other| other.path.is_some() && other.path == set.path);
+                (0..set.hooks.len()).filter(loads).any(|index| is_own(index) || !is_taken)
+            })
+            .cloned()
+            .collect::<Vec<_>>(),
+    );
+    // The same value may be a setting under two spellings, one for each client.
+    let is_new = |key: &String| !all.settings.keys().any(|other| other.eq_ignore_ascii_case(key));
+    let settings: Vec<_> = plugin
+        .settings
+        .iter()
+        .filter(|(key, _)| is_new(key))
+        .map(|(key, setting)| (key.clone(), setting.clone()))
+        .collect();
+    own.settings = plugin
+        .settings
+        .iter()
+        .filter(|(key, _)| !is_new(key) && !all.settings.contains_key(*key))
+        .map(|(k, s)| (k.clone(), s.clone()))
+        .collect();
+    all.settings.extend(settings);
+    plugin
+        .language_servers
+        .iter()
+        .for_each(|(name, server)| _ = all.language_servers.entry(name.clone()).or_insert_with(|| server.clone()));
+    all.features
+        .extend(plugin.features.iter().filter(|feature| !all.features.contains(feature)).cloned().collect::<Vec<_>>());
+    parsed.places.iter().for_each(|(key, place)| _ = united.places.entry(key.clone()).or_insert_with(|| place.clone()));
+    united.missing.extend(parsed.missing.iter().cloned());
+    own
+}

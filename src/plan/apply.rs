@@ -1,0 +1,182 @@
+//! All or nothing. Files are staged first; a rename, or a journal that the next run can finish, then commits them.
+
+use std::collections::HashSet;
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::Plan;
+use super::ledger::{self, Ledger};
+use crate::error::{At, Error, Result};
+use crate::tree::{File, Tree, path};
+
+pub const STAGING: &str = ".plugconv-staging";
+const JOURNAL: &str = "journal.json";
+
+/// An existing folder that this process alone may write to.
+pub struct Destination {
+    root: PathBuf,
+    _lock: Option<fs::File>,
+}
+
+/// One committed change. The new contents are staged under the step's number.
+#[derive(Serialize, Deserialize)]
+struct Step {
+    path: String,
+    /// The file that the plan saw there. One edited since is left alone.
+    before: Option<String>,
+    deletes: bool,
+}
+
+/// Opens a folder for locking. Windows cannot, and goes without.
+fn handle(folder: &Path) -> Option<fs::File> {
+    fs::File::open(folder).ok()
+}
+
+impl Destination {
+    /// Makes a folder that does not exist yet, in one rename.
+    pub fn create(root: &Path, tree: &Tree) -> Result<()> {
+        let root = std::path::absolute(root).at(root)?;
+        let staging = root.with_file_name(format!(".{}{STAGING}", root.file_name().unwrap_or_default().display()));
+        let is_new = fs::create_dir(&staging).is_ok();
+        if !is_new {
+            fs::create_dir_all(&staging).at(root.parent().unwrap_or(&root))?;
+        }
+        let lock = handle(&staging);
+        if lock.as_ref().is_some_and(|lock| matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)))
+            || root.exists()
+            || staging.is_symlink()
+        {
+            return Err(Error::Usage(format!("another plugconv is writing {}; try again", root.display())));
+        }
+        let fill = || {
+            for entry in (!is_new).then(|| fs::read_dir(&staging)).transpose().at(&staging)?.into_iter().flatten() {
+                let path = entry.at(&staging)?.path();
+                fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path)).at(path)?;
+            }
+            let (mut ledger, mut writer) = (Ledger::default(), Writer { root: &staging, made: HashSet::new() });
+            for (path, file) in tree.iter() {
+                ledger
+                    .files
+                    .insert(path.clone(), ledger::stamp_of(writer.write(path, file).at(root.join(path))?, file));
+            }
+            writer.write(ledger::FILE, &ledger.to_file()).at(root.join(ledger::FILE))?;
+            fs::rename(&staging, &root).at(&root)
+        };
+        fill().inspect_err(|_| _ = fs::remove_dir_all(&staging))
+    }
+
+    /// Waits for any other run, and finishes what an interrupted one had committed.
+    pub fn open(root: &Path) -> Result<Self> {
+        let lock = handle(root);
+        // A file system without locks is no reason to refuse the work.
+        lock.iter().for_each(|lock| _ = lock.lock());
+        let destination = Self { root: root.to_owned(), _lock: lock };
+        destination.finish()?;
+        Ok(destination)
+    }
+
+    pub fn apply(&self, plan: &Plan) -> Result<()> {
+        if plan.changes.is_empty() {
+            return Ok(());
+        }
+        let staging = self.root.join(STAGING);
+        let stage = || {
+            fs::create_dir(&staging).at(&self.root)?;
+            let (mut steps, mut writer) = (Vec::new(), Writer { root: &staging, made: HashSet::new() });
+            for (number, change) in plan.changes.iter().enumerate() {
+                let target = self.root.join(&change.path);
+                if let Some(file) = &change.after {
+                    writer.write(&number.to_string(), file).at(&target)?;
+                }
+                let before = change.before.as_ref().map(ledger::stamp).transpose().at(&target)?;
+                steps.push(Step { path: change.path.clone(), before, deletes: change.after.is_none() });
+            }
+            let journal = serde_json::to_vec(&steps).unwrap_or_default();
+            fs::write(staging.join("draft"), journal)
+                .and_then(|()| fs::rename(staging.join("draft"), staging.join(JOURNAL)))
+                .at(&self.root)
+        };
+        stage().inspect_err(|_| _ = fs::remove_dir_all(&staging))?;
+        self.finish()
+    }
+
+    /// Carries out the journal, if there is one. Each step can be repeated.
+    fn finish(&self) -> Result<()> {
+        let staging = self.root.join(STAGING);
+        if !staging.symlink_metadata().is_ok_and(|found| found.is_dir()) {
+            return Ok(());
+        }
+        let journal = staging.join(JOURNAL);
+        let steps: Vec<Step> = match journal.is_file() {
+            true => fs::read(&journal).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?)).at(&journal)?,
+            false => Vec::new(),
+        };
+        let mut steps: Vec<(usize, Step)> =
+            steps.into_iter().enumerate().filter(|(_, step)| path::is_safe(&step.path)).collect();
+        // A deletion goes last, unless it makes room for a folder or a file.
+        let written: Tree = steps
+            .iter()
+            .filter(|(_, step)| !step.deletes)
+            .map(|(_, step)| (step.path.clone(), File::new([], false)))
+            .collect();
+        let makes_room =
+            |path: &str| written.has_folder(path) || path::ancestors(path).any(|holder| written.contains_key(holder));
+        steps.sort_by_cached_key(|(_, step)| if step.deletes { 2 * u8::from(!makes_room(&step.path)) } else { 1 });
+        for (number, step) in steps {
+            self.step(&staging.join(number.to_string()), &step).at(self.root.join(&step.path))?;
+        }
+        fs::remove_dir_all(&staging).at(&staging)
+    }
+
+    fn step(&self, staged: &Path, step: &Step) -> io::Result<()> {
+        let (target, folders) = (self.root.join(&step.path), || {
+            path::ancestors(path::parent(&step.path)).map(|folder| self.root.join(folder))
+        });
+        if folders().any(|folder| folder.is_symlink()) {
+            return Err(io::Error::other("it is behind a link"));
+        }
+        let present = target.is_file().then(|| ledger::stamp(&File::on_disk(target.clone()))).transpose()?;
+        let is_as_planned = present.is_none() || present == step.before;
+        if step.deletes && is_as_planned {
+            present.map(|_| fs::remove_file(&target)).transpose()?;
+            folders().take_while(|folder| fs::remove_dir(folder).is_ok()).for_each(drop);
+        } else if is_as_planned && staged.is_file() {
+            folders().next().map(fs::create_dir_all).transpose()?;
+            fs::rename(staged, &target)?;
+        }
+        Ok(())
+    }
+}
+
+/// Writes new files, making each folder once.
+struct Writer<'a> {
+    root: &'a Path,
+    made: HashSet<String>,
+}
+
+impl Writer<'_> {
+    fn folder(&mut self, folder: &str) -> io::Result<()> {
+        if !folder.is_empty() && !self.made.contains(folder) {
+            self.folder(path::parent(folder))?;
+            fs::create_dir(self.root.join(folder))?;
+            self.made.insert(folder.to_owned());
+        }
+        Ok(())
+    }
+
+    /// Returns the file's digest.
+    fn write(&mut self, path: &str, file: &File) -> io::Result<String> {
+        self.folder(path::parent(path))?;
+        file.copy(|executable| {
+            let mut options = fs::OpenOptions::new();
+            #[cfg(unix)]
+            std::os::unix::fs::OpenOptionsExt::mode(&mut options, if executable { 0o777 } else { 0o666 });
+            #[cfg(not(unix))]
+            let _ = executable;
+            options.write(true).create_new(true).open(self.root.join(path))
+        })
+    }
+}

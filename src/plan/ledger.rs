@@ -1,0 +1,61 @@
+//! `written.json`: the files that plugconv wrote, so that it can tell them from the user's.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::Path;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::adapters::syntax::BOM;
+use crate::error::{At, Result};
+use crate::tree::{File, Tree};
+
+pub const FILE: &str = "dev.plugconv/written.json";
+const VERSION: u32 = 1;
+
+/// The files that plugconv wrote into a folder.
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Ledger {
+    /// The version of this format.
+    pub version: u32,
+    /// Each file's XXH3-128 hash in hexadecimal, followed by `+x` if it is executable.
+    pub files: BTreeMap<String, String>,
+}
+
+impl Default for Ledger {
+    fn default() -> Self {
+        Self { version: VERSION, files: BTreeMap::new() }
+    }
+}
+
+pub fn stamp(file: &File) -> io::Result<String> {
+    file.digest().map(|digest| stamp_of(digest, file))
+}
+
+pub fn stamp_of(digest: String, file: &File) -> String {
+    if file.executable() { digest + "+x" } else { digest }
+}
+
+impl Ledger {
+    /// Empty for a folder that has none.
+    pub fn read(folder: &Path) -> io::Result<Self> {
+        let path = folder.join(FILE);
+        if !path.symlink_metadata().is_ok_and(|found| found.is_file()) {
+            return Ok(Self::default());
+        }
+        let ledger: Self = serde_json::from_str(std::fs::read_to_string(path)?.trim_start_matches(BOM))?;
+        if ledger.version == VERSION { Ok(ledger) } else { Err(io::Error::other("it was written by a newer plugconv")) }
+    }
+
+    /// The tree with the ledger of its files.
+    pub fn attach(mut tree: Tree) -> Result<Tree> {
+        let files = tree.iter().map(|(path, file)| Ok((path.clone(), stamp(file).at(path)?))).collect::<Result<_>>()?;
+        tree.insert(FILE.into(), Self { files, ..Self::default() }.to_file());
+        Ok(tree)
+    }
+
+    pub fn to_file(&self) -> File {
+        (serde_json::to_string_pretty(self).unwrap_or_default() + "\n").into()
+    }
+}

@@ -1,0 +1,128 @@
+//! The disk as output. One plan is shown as a diff or applied, so the preview is what gets written.
+
+mod apply;
+mod binary;
+mod ledger;
+mod patch;
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+pub use self::apply::{Destination, STAGING};
+pub use self::ledger::Ledger;
+pub use self::patch::{Base, Patch};
+use crate::error::{At, Result};
+use crate::report::{Code, Finding, Place};
+use crate::tree::{File, Tree, path};
+
+/// One file's change. `None` means that there is no file.
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub path: String,
+    pub before: Option<File>,
+    pub after: Option<File>,
+}
+
+/// What it takes to bring a folder to a new state.
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    pub changes: Vec<Change>,
+    /// Files that plugconv may not replace or delete unasked.
+    pub conflicts: Vec<Finding>,
+}
+
+impl Plan {
+    /// The changes between two trees.
+    pub fn between(before: &Tree, after: &Tree) -> Self {
+        let paths: std::collections::BTreeSet<&String> = before.keys().chain(after.keys()).collect();
+        let change = |path: &String| Change {
+            path: path.clone(),
+            before: before.get(path).cloned(),
+            after: after.get(path).cloned(),
+        };
+        let differs =
+            |change: &Change| !matches!((&change.before, &change.after), (Some(old), Some(new)) if old.same(new));
+        Self { changes: paths.into_iter().map(change).filter(differs).collect(), conflicts: Vec::new() }
+    }
+
+    /// Makes an existing folder hold `output`. Only files that we wrote, and that are unchanged since, may give way.
+    pub fn replacing(folder: &Path, output: &Tree) -> Result<Self> {
+        let (ledger, mut conflicts) = match Ledger::read(folder) {
+            Ok(ledger) => (ledger, Vec::new()),
+            Err(why) => (
+                Ledger::default(),
+                vec![Code::CarryInvalid.at(Place::file(ledger::FILE), format!("It cannot be read: {why}."))],
+            ),
+        };
+        let output = Ledger::attach(output.clone())?;
+        let (mut present, mut survey) = (Tree::default(), Survey { root: folder, kinds: HashMap::new() });
+        let conflict =
+            |path: &str, why: &str| Code::WriteConflict.at(Place::file(&folder.join(path).to_string_lossy()), why);
+        for path in ledger.files.keys().chain(output.keys()).filter(|path| path::is_safe(path)) {
+            let mut holders: Vec<&str> = path::ancestors(path).collect();
+            // The outermost thing that is not a plain folder decides.
+            let obstacle = std::iter::from_fn(|| holders.pop())
+                .map(|holder| (holder, survey.kind(holder)))
+                .find(|(_, kind)| !kind.is_some_and(|kind| kind.is_dir()));
+            match obstacle {
+                Some((_, None)) => {}
+                Some((holder, Some(kind))) if kind.is_file() => {
+                    _ = present.insert(holder.to_owned(), File::on_disk(folder.join(holder)))
+                }
+                // Writing through a link could change a file anywhere, so not even --force does it.
+                Some((holder, _)) if output.contains_key(path) => {
+                    return Err(crate::Error::Usage(format!(
+                        "{} is a link or a special file; remove it, or choose another -o",
+                        folder.join(holder).display()
+                    )));
+                }
+                None if output.contains_key(path)
+                    && !ledger.files.keys().any(|file| path::within(file, path).is_some()) =>
+                {
+                    return Err(crate::Error::Usage(format!(
+                        "{} is a folder; remove it, or choose another -o",
+                        folder.join(path).display()
+                    )));
+                }
+                _ => {}
+            }
+        }
+        let changes = Self::between(&present, &output).changes;
+        for Change { path, before, .. } in changes.iter().filter(|change| change.path != ledger::FILE) {
+            let Some(before) = before else { continue };
+            match ledger.files.get(path) {
+                None => conflicts.push(conflict(path, "plugconv did not write this file, and will not replace it.")),
+                Some(stamp) if *stamp != ledger::stamp(before).at(folder.join(path))? => {
+                    conflicts.push(conflict(path, "This file was edited since plugconv wrote it."));
+                }
+                Some(_) => {}
+            }
+        }
+        Ok(Self { changes, conflicts })
+    }
+}
+
+/// What is at each path, asked once and without following links.
+struct Survey<'a> {
+    root: &'a Path,
+    kinds: HashMap<PathBuf, Option<fs::FileType>>,
+}
+
+impl Survey<'_> {
+    fn kind(&mut self, path: &str) -> Option<fs::FileType> {
+        *self
+            .kinds
+            .entry(self.root.join(path))
+            .or_insert_with_key(|path| fs::symlink_metadata(path).ok().map(|found| found.file_type()))
+    }
+}
+
+impl Plan {
+    /// The files about to be changed that hold a credential now.
+    pub fn secret_files(&self) -> Vec<String> {
+        let mut before =
+            self.changes.iter().filter_map(|change| Some((change.path.clone(), change.before.clone()?))).collect();
+        crate::secrets::scrub(&mut before).0
+    }
+}

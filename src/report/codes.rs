@@ -1,0 +1,325 @@
+//! Every kind of finding. `plugconv explain` and `docs/codes.md` are made from this table.
+
+use std::borrow::Cow;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Serialize, Serializer};
+
+use super::Severity;
+
+/// What a finding means for the plugin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    /// Nothing can be done with the plugin.
+    Stops,
+    /// A client refuses the whole plugin.
+    Rejects,
+    /// A client skips the components concerned.
+    Skips,
+    /// A client loads the components, but they do not work as their author meant.
+    Degrades,
+    Warns,
+    Informs,
+}
+
+macro_rules! codes {
+    ($($variant:ident $id:literal $class:ident $cause:literal $consequence:literal $fix:literal)*) => {
+        /// A kind of finding, with a stable name.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Code { $(#[doc = $cause] $variant),* }
+
+        impl Code {
+            /// Every code.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            fn entry(self) -> (Class, [&'static str; 4]) {
+                match self { $(Self::$variant => (Class::$class, [$id, $cause, $consequence, $fix])),* }
+            }
+        }
+    };
+}
+
+codes! {
+    NoPlugin "no-plugin" Stops
+        "The folder holds nothing of the format that was asked for."
+        "Nothing is converted."
+        "check the path, or name the right format with --from"
+    FileUnreadable "file-unreadable" Stops
+        "A manifest, MCP file or hooks file cannot be read, does not parse, or is past a limit."
+        "Nothing is converted, since taking the file for empty would lose what it holds."
+        "correct the file"
+    BadFileName "bad-file-name" Stops
+        "A file's name is not UTF-8, or two things would need the same path."
+        "Nothing is converted."
+        "rename the file, or leave it out with --exclude"
+    LinkOutside "link-outside" Stops
+        "A component is reached through a link or a path that leaves the source."
+        "Nothing outside the source is read, so nothing is converted."
+        "pass --root DIR with a folder that holds both; the output then gets real files"
+    CarryInvalid "carry-invalid" Stops
+        "The carry or the list of written files in dev.plugconv/ is damaged, or is from a newer plugconv."
+        "Nothing is converted, since what it holds would be lost."
+        "upgrade plugconv, restore the file from version control, or delete dev.plugconv/"
+    WriteConflict "write-conflict" Stops
+        "The destination has a file that plugconv did not write, or that was edited since."
+        "Nothing is written for this plugin."
+        "move your change to the source, choose another -o, or pass --force to overwrite it"
+    MergeConflict "merge-conflict" Stops
+        "Two sources have different components or files of the same name."
+        "Nothing is converted."
+        "rename one, or leave one out with --exclude"
+    PluginRejected "plugin-rejected" Rejects
+        "The manifest breaks a rule for which the client refuses the whole plugin."
+        "Nothing of the plugin loads in that client."
+        "correct the manifest; plugconv import and export write a valid one"
+    LocationInvalid "location-invalid" Skips
+        "In a standard package, skills is not a folder or mcp.json is not a file."
+        "No component of that type loads; the others still do."
+        "rename it"
+    ServersRejected "servers-rejected" Skips
+        "An MCP file breaks a rule for which the client refuses the whole file."
+        "None of its servers loads; other components still do."
+        "correct the file; plugconv import and export write a valid one"
+    ServerSkipped "server-skipped" Skips
+        "A server's entry breaks one of the client's rules."
+        "That server does not load; the others still do."
+        "correct the entry; plugconv import and export write a valid one"
+    ServerInvalid "server-invalid" Skips
+        "An entry among the servers has neither a command nor a URL, or has values of the wrong type."
+        "No client loads it, and it is not converted."
+        "complete the entry, or remove it"
+    DocumentSkipped "document-skipped" Skips
+        "A skill, command, agent or rule breaks one of the client's rules."
+        "The client skips it, mostly without a word."
+        "correct the file; plugconv import and export make the smallest repair"
+    DocumentUnreadable "document-unreadable" Skips
+        "A skill, command, agent or rule is not UTF-8 text, is TOML that does not parse, or is past the size limit."
+        "It is not converted, and travels as a plain file."
+        "correct the file, and save it as UTF-8"
+    NotDiscovered "not-discovered" Skips
+        "A component is in a place where the client does not look."
+        "The client does not load it, and says nothing."
+        "move it, or name it in the manifest; plugconv import and export put it in the right place"
+    NameClash "name-clash" Skips
+        "Two components have the same name."
+        "The client keeps only one."
+        "rename one"
+    HooksRejected "hooks-rejected" Skips
+        "A hooks file breaks a rule for which the client refuses the whole file."
+        "None of its hooks runs, guards included."
+        "correct the file; plugconv export writes one that loads"
+    HookSkipped "hook-skipped" Skips
+        "The client has no such event or type of hook."
+        "That hook never runs."
+        "use the client's own event; plugconv export translates it"
+    LinkSkipped "link-skipped" Skips
+        "A component is a symbolic link that the client does not follow."
+        "The client does not load it."
+        "ship real files; plugconv import and export write them"
+    SecretInPackage "secret-in-package" Skips
+        "A credential is written out in an MCP configuration."
+        "Everyone who gets the plugin gets the credential. The standard forbids it."
+        "revoke the credential, and use a variable; plugconv import and export do so"
+    FieldIgnored "field-ignored" Degrades
+        "A component has a field that this client does not act on."
+        "It loads, but without that setting or restriction."
+        "use the client's own field; plugconv export translates it where there is one"
+    TokenUnexpanded "token-unexpanded" Degrades
+        "A placeholder or path stands where this client does not replace or resolve it."
+        "The server or the model gets the text as it is."
+        "use the client's own token or a relative path; plugconv export rewrites the tokens of the source's format"
+    PathMissing "path-missing" Warns
+        "The manifest names a path that does not exist, often output that has not been built."
+        "Nothing loads from it, before or after conversion."
+        "build the plugin first, or correct the path"
+    PathRetried "path-retried" Warns
+        "A manifest's path leads nowhere from the plugin's root, but does from the manifest's folder or in another letter case."
+        "plugconv follows it, although clients may not."
+        "make the path relative to the plugin's root"
+    FieldUnknown "field-unknown" Warns
+        "A standard manifest has a field that the specification does not define."
+        "Clients report and ignore it. It is left out of standard output."
+        "move it under \"extensions\", in a namespace of your own"
+    DraftVersion "draft-version" Warns
+        "The package declares Agent Plugins 1.1.0, which is not published."
+        "Strict clients refuse it, and what only the draft defines may not be converted."
+        "declare 1.0.0, as plugconv import does"
+    PluginRenamed "plugin-renamed" Warns
+        "The target does not accept the plugin's name."
+        "Users install and invoke it under the new name."
+        "choose a name of lower-case letters, digits and hyphens"
+    SecretReplaced "secret-replaced" Warns
+        "A credential is written out in an MCP configuration, or repeated in another file."
+        "It is replaced by a variable, and appears in no output, carry, diff or report."
+        "set the variable where the plugin runs, and revoke the credential if the source was shared"
+    CredentialDropped "credential-dropped" Warns
+        "A server's URL was edited to another origin since the carry was written."
+        "Its headers and sign-in settings are not restored, so that they cannot reach another host."
+        "add them again if the new host should get them"
+    AuthNotPortable "auth-not-portable" Warns
+        "The target cannot fill in a header or hold a sign-in setting."
+        "It is left off, and the server works only where the client can sign in by itself. The carry keeps it."
+        "publish a vendor's own format too, for users who need it"
+    VariableNotPortable "variable-not-portable" Warns
+        "The target has no sure way to give a server one of the user's variables."
+        "The server gets it only in some clients, or uses a default."
+        "tell users to export the variable, or publish a vendor's own format too"
+    SettingAsVariable "setting-as-variable" Warns
+        "The target cannot ask its user for values."
+        "Each setting becomes an environment variable, which users must export."
+        "name the variables in your README"
+    ServerInactive "server-inactive" Warns
+        "The target lacks a server's transport, or cannot fill in its URL or a folder that it needs."
+        "The server is left out. The carry keeps it."
+        "publish a vendor's own format too, for users who need it"
+    HookInactive "hook-inactive" Warns
+        "The target has no equivalent of a hook's event, tool or type."
+        "The hook does not run there; a guard guards nothing. The carry keeps it."
+        "write a variant of the hook for this client"
+    HookChanged "hook-changed" Warns
+        "A hook uses an option that the target treats differently."
+        "It may block where it ran in the background, or not run."
+        "try the hook in the target client"
+    Unsupported "unsupported" Warns
+        "A component works only in its own client."
+        "It does nothing in the target. It travels along, and works again when converted back."
+        "review the plugin's text for mentions of it"
+    HeldBack "held-back" Warns
+        "The target cannot say one of a component's restrictions."
+        "The component is left out rather than given more access. The carry keeps it."
+        "pass --allow-wider-access to convert it without the restriction"
+    AccessWidened "access-widened" Warns
+        "The target cannot say one of a component's restrictions."
+        "The component can do more than its author allowed."
+        "review what it may now do before you ship it"
+    NothingUsable "nothing-usable" Warns
+        "No skill, server, command, agent, rule or hook of the plugin works in the target."
+        "The plugin installs, and gives the model nothing."
+        "add a skill or an MCP server, or do not ship it for this client"
+    Disagreement "disagreement" Warns
+        "A folder's manifests say different things."
+        "The first in a fixed order is used, except that each client gets its author's own variant."
+        "make them agree, or choose one with --from"
+    LinkLeftOut "link-left-out" Warns
+        "A link that is no component leaves the source, leads nowhere or loops; or a file is a pipe, socket or device."
+        "It is not followed, and is missing from the output."
+        "replace it with a real file, or pass --root DIR"
+    NameNotPortable "name-not-portable" Warns
+        "Two names differ only in letter case, or a name is one that Windows reserves or cannot hold."
+        "The plugin cannot be checked out whole on Windows or macOS."
+        "rename the file"
+    EntryLeftOut "entry-left-out" Warns
+        "The target cannot read a marketplace entry's source or honour its policy, or its plugin did not convert."
+        "The entry is left out of that client's marketplace, since one bad entry can void the file."
+        "point the entry at a local folder or a git repository"
+    SourceMissing "source-missing" Warns
+        "A marketplace entry names a folder that holds no plugin."
+        "Nobody can install it, before or after conversion."
+        "add the folder, or remove the entry"
+    EntriesRemote "entries-remote" Informs
+        "A marketplace lists plugins that live in other repositories."
+        "They are listed for the target as they are, not converted."
+        "convert each in its own repository"
+    FilesLeftOut "files-left-out" Informs
+        "The source has .git, .env files, or files that its git rules ignore and git does not track."
+        "They stay behind, since they are often private."
+        "commit a file, or stop ignoring it, if it belongs to the plugin"
+    FilesCarried "files-carried" Informs
+        "The source has files that the target would take for its own, such as another vendor's manifest."
+        "They travel in the carry under other names, or are left out under --bare."
+        "leave out --from to convert what all the manifests hold"
+    FieldsCarried "fields-carried" Informs
+        "The target's manifest has no place for some metadata."
+        "It travels in the carry, or is left out under --bare."
+        "nothing, unless the client should show it"
+    Restored "restored" Informs
+        "The carry brought back or changed servers or hooks."
+        "They run in the converted plugin, although the source's own files did not show them."
+        "review them if the plugin came from someone else"
+    NeedsShell "needs-shell" Informs
+        "Only a shell can give this server its folder, variable or working directory in the target."
+        "It starts through sh -c, which Windows does not have by default."
+        "publish a vendor's own format too, for users on Windows"
+    NeedsNode "needs-node" Informs
+        "A hook's script speaks another client's protocol, so it runs through a bridge."
+        "Users need Node 18 or later. Without it guards deny, and other hooks do nothing."
+        "say so in your README"
+    ClientException "client-exception" Informs
+        "A client that reads standard packages departs from the specification."
+        "The component does not work there from this package."
+        "export to that client's own format, or use plugconv migrate for one folder that serves all"
+    SkillCut "skill-cut" Informs
+        "A SKILL.md in a standard package is over 8,000 bytes."
+        "Codex 0.147 is reported to pass on only the first 8,000; this is not confirmed. Native plugins are exempt."
+        "move detail into files beside the skill, or export to codex"
+    SkillKeys "skill-keys" Informs
+        "A skill has frontmatter keys beyond the six of the Agent Skills specification."
+        "Some clients act on them; the skills-ref validator and a few strict clients reject the skill."
+        "pass --portable-skills to move them into metadata, where no client acts on them"
+}
+
+impl Code {
+    /// The name that users see and type.
+    pub fn id(self) -> &'static str {
+        self.entry().1[0]
+    }
+
+    /// The code with this name.
+    pub fn named(id: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|code| code.id() == id)
+    }
+
+    /// What gives rise to it.
+    pub fn cause(self) -> &'static str {
+        self.entry().1[1]
+    }
+
+    /// What follows from it.
+    pub fn consequence(self) -> &'static str {
+        self.entry().1[2]
+    }
+
+    /// What to do about it.
+    pub fn fix(self) -> &'static str {
+        self.entry().1[3]
+    }
+
+    /// Its severity in a conversion. Validation makes an error of whatever a client rejects or skips.
+    pub fn severity(self) -> Severity {
+        match self.class() {
+            Class::Stops => Severity::Error,
+            Class::Informs => Severity::Note,
+            Class::Rejects | Class::Skips | Class::Degrades | Class::Warns => Severity::Warning,
+        }
+    }
+
+    /// Whether a client then leaves something out.
+    pub fn skips(self) -> bool {
+        matches!(self.class(), Class::Rejects | Class::Skips)
+    }
+
+    /// Whether it says how one client treats the plugin, rather than something about the plugin itself.
+    pub(crate) fn is_about_loading(self) -> bool {
+        self.skips() || self.class() == Class::Degrades
+    }
+
+    pub(crate) fn class(self) -> Class {
+        self.entry().0
+    }
+}
+
+impl Serialize for Code {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.id())
+    }
+}
+
+impl JsonSchema for Code {
+    fn schema_name() -> Cow<'static, str> {
+        "Code".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"type": "string", "examples": Self::ALL.iter().map(|code| code.id()).collect::<Vec<_>>()})
+    }
+}

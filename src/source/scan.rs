@@ -1,0 +1,199 @@
+//! Walks a folder.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use globset::{GlobBuilder, GlobSet};
+use ignore::gitignore::Gitignore;
+
+use super::git::{self, Repository};
+use super::{Folder, Input, LeftOut, is_private};
+use crate::error::{At, Error, Result};
+use crate::plan::{Ledger, STAGING};
+use crate::report::Code;
+use crate::tree::{File, path};
+use crate::{OUTPUT_FOLDER, limits};
+
+pub struct Scanner {
+    boundary: PathBuf,
+    exclude: GlobSet,
+    outputs: Vec<PathBuf>,
+    repository: Option<Repository>,
+}
+
+/// The state of one walk.
+struct Walk<'a> {
+    scanner: &'a Scanner,
+    folder: &'a mut Folder,
+    rules: Vec<Gitignore>,
+    /// The real paths of the folders that we are in, which a link must not lead back to.
+    stack: Vec<PathBuf>,
+    /// Files that plugconv wrote here. They count as tracked, since they were let through once.
+    written: std::collections::BTreeSet<String>,
+    entries: usize,
+}
+
+/// Whether git's rules apply to an entry.
+#[derive(Clone, Copy, PartialEq)]
+enum Rules {
+    Apply,
+    /// A folder above is ignored, and only tracked files count.
+    Ignore,
+    /// It is build output that a component needs.
+    Waived,
+}
+
+impl Scanner {
+    /// Also returns the real path of the input.
+    pub fn new(input: &Input, outputs: &[PathBuf]) -> Result<(Self, PathBuf)> {
+        let real = fs::canonicalize(&input.path).at(&input.path)?;
+        let boundary = input.root.as_ref().map_or(Ok(real.clone()), |root| fs::canonicalize(root).at(root))?;
+        if !real.starts_with(&boundary) {
+            return Err(Error::Usage(format!("--root {} does not hold {}", boundary.display(), input.path.display())));
+        }
+        let mut exclude = GlobSet::builder();
+        for pattern in &input.exclude {
+            // As in .gitignore, a pattern with no slash matches at any depth.
+            let bare = pattern.trim_start_matches("./").trim_end_matches('/');
+            let anchored =
+                if bare.contains('/') { bare.trim_start_matches('/').to_owned() } else { format!("**/{bare}") };
+            exclude.add(
+                GlobBuilder::new(&anchored)
+                    .literal_separator(true)
+                    .build()
+                    .map_err(|cause| Error::Usage(format!("--exclude: {cause}")))?,
+            );
+        }
+        let exclude = exclude.build().map_err(|cause| Error::Usage(format!("--exclude: {cause}")))?;
+        let outputs = outputs.iter().filter_map(|output| fs::canonicalize(output).ok()).collect();
+        Ok((Self { boundary, exclude, outputs, repository: Repository::around(&real) }, real))
+    }
+
+    pub fn scan(&self, real: &Path, folder: &mut Folder) -> Result<()> {
+        let rules = self.repository.as_ref().map(|repository| repository.rules_above(real)).unwrap_or_default();
+        let mut walk =
+            Walk { scanner: self, folder, rules, stack: Vec::new(), written: Default::default(), entries: 0 };
+        walk.folder(real, "", Rules::Apply).at(real)
+    }
+
+    /// Adds one more path to a folder, whatever git's rules say.
+    pub fn admit(&self, real: &Path, path: &str, folder: &mut Folder) {
+        let mut walk = Walk {
+            scanner: self,
+            folder,
+            rules: Vec::new(),
+            stack: vec![real.to_owned()],
+            written: Default::default(),
+            entries: 0,
+        };
+        let climbs = path.split('/').take_while(|name| *name == "..").count();
+        match real.ancestors().nth(climbs).is_some_and(|top| top.starts_with(&self.boundary)) {
+            true if real.join(path).exists() => walk.link(&real.join(path), path.to_owned(), Rules::Waived),
+            true => {}
+            false => walk.leave(path.to_owned(), LeftOut::Outside),
+        }
+    }
+}
+
+impl Walk<'_> {
+    fn leave(&mut self, path: String, why: LeftOut) {
+        self.folder.left_out.insert(path, why);
+    }
+
+    fn folder(&mut self, real: &Path, path: &str, rules: Rules) -> std::io::Result<()> {
+        if self.stack.len() >= limits::FOLDER_DEPTH {
+            return Err(std::io::Error::other(format!(
+                "folders are nested deeper than the limit of {}",
+                limits::FOLDER_DEPTH
+            )));
+        }
+        let entries =
+            fs::read_dir(real)?.map(|entry| entry.and_then(|entry| Ok((entry.file_name(), entry.file_type()?))));
+        let mut entries = entries.collect::<std::io::Result<Vec<_>>>()?;
+        entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        self.entries += entries.len();
+        let (inherited, has) = (self.rules.len(), |wanted: &str| entries.iter().any(|(name, _)| name == wanted));
+        self.rules.extend(has(".gitignore").then(|| git::rules(real, &real.join(".gitignore"))).flatten());
+        if !self.rules.is_empty() && has(crate::carry::FOLDER) {
+            self.written.extend(
+                Ledger::read(real)
+                    .into_iter()
+                    .flat_map(|ledger| ledger.files.into_keys())
+                    .map(|file| path::join(path, &file)),
+            );
+        }
+        self.stack.push(real.to_owned());
+        for (name, kind) in entries {
+            if self.entries > limits::FILES {
+                return Err(std::io::Error::other(format!("it holds more than the limit of {} files", limits::FILES)));
+            }
+            let (real, path) = (real.join(&name), path::join(path, &name.to_string_lossy()));
+            match self.admission(&real, &path, kind.is_dir(), rules) {
+                Err(why) => self.leave(path, why),
+                Ok(_) if name.to_str().is_none() => {
+                    self.leave(path, LeftOut::Unreadable(Code::BadFileName, "its name is not UTF-8".into()))
+                }
+                Ok(rules) if kind.is_symlink() => {
+                    self.folder.links.extend(fs::read_link(&real).ok().map(|text| (path.clone(), text)));
+                    self.link(&real, path, rules);
+                }
+                Ok(rules) => self.entry(real, path, kind, rules),
+            }
+        }
+        self.stack.pop();
+        self.rules.truncate(inherited);
+        Ok(())
+    }
+
+    /// The rules for what is below an entry, or why it stays out.
+    fn admission(&self, real: &Path, path: &str, is_folder: bool, rules: Rules) -> std::result::Result<Rules, LeftOut> {
+        let (scanner, name) = (self.scanner, path::name(path));
+        let is_output =
+            name == OUTPUT_FOLDER || name.ends_with(STAGING) || scanner.outputs.iter().any(|output| output == real);
+        if is_output || scanner.exclude.is_match(path) {
+            return Err(LeftOut::Excluded);
+        }
+        if is_private(name) {
+            return Err(LeftOut::Private);
+        }
+        if rules == Rules::Waived || rules == Rules::Apply && !git::ignores(self.rules.iter(), real, is_folder) {
+            return Ok(rules);
+        }
+        let is_written =
+            self.written.contains(path) || self.written.range(format!("{path}/")..format!("{path}0")).next().is_some();
+        let is_tracked = is_written || scanner.repository.as_ref().is_some_and(|repository| repository.tracks(real));
+        if is_tracked { Ok(Rules::Ignore) } else { Err(LeftOut::Ignored) }
+    }
+
+    fn link(&mut self, link: &Path, path: String, rules: Rules) {
+        let Ok((real, kind)) =
+            fs::canonicalize(link).and_then(|real| Ok((real.clone(), fs::metadata(real)?.file_type())))
+        else {
+            return self.leave(path, LeftOut::Odd("a link that leads nowhere"));
+        };
+        match real.strip_prefix(&self.scanner.boundary) {
+            Err(_) => self.leave(path, LeftOut::Outside),
+            Ok(inside) if inside.iter().any(|name| is_private(&name.to_string_lossy())) => {
+                self.leave(path, LeftOut::Private)
+            }
+            Ok(_) if self.stack.iter().any(|open| open.starts_with(&real)) => {
+                self.leave(path, LeftOut::Odd("a link to a folder that holds it"))
+            }
+            // What git ignores stays behind under any name.
+            Ok(_) => match self.admission(&real, &path, kind.is_dir(), rules) {
+                Ok(rules) => self.entry(real, path, kind, rules),
+                Err(why) => self.leave(path, why),
+            },
+        }
+    }
+
+    fn entry(&mut self, real: PathBuf, path: String, kind: fs::FileType, rules: Rules) {
+        if kind.is_file() {
+            self.folder.tree.insert(path, File::on_disk(real));
+        } else if !kind.is_dir() {
+            self.leave(path, LeftOut::Odd("a pipe, socket or device"));
+        } else if let Err(cause) = self.folder(&real, &path, rules) {
+            self.leave(path, LeftOut::Unreadable(Code::FileUnreadable, cause.to_string()));
+        }
+    }
+}

@@ -1,0 +1,134 @@
+use std::fs;
+use std::io::{self, Read, Write};
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
+
+use crate::limits;
+
+/// The contents and executable bit of one file. Cheap to clone.
+#[derive(Clone, Debug)]
+pub struct File(Arc<Content>);
+
+#[derive(Debug)]
+struct Content {
+    disk: PathBuf,
+    bytes: OnceLock<Vec<u8>>,
+    executable: OnceLock<bool>,
+}
+
+/// The hash that `written.json` and the carry use to notice edits.
+pub fn digest(bytes: &[u8]) -> String {
+    format!("{:032x}", xxh3_128(bytes))
+}
+
+impl File {
+    /// A file in memory.
+    pub fn new(bytes: impl Into<Vec<u8>>, executable: bool) -> Self {
+        Self(Arc::new(Content { disk: PathBuf::new(), bytes: bytes.into().into(), executable: executable.into() }))
+    }
+
+    /// A file that stays on the disk until it is needed.
+    pub fn on_disk(disk: PathBuf) -> Self {
+        Self(Arc::new(Content { disk, bytes: OnceLock::new(), executable: OnceLock::new() }))
+    }
+
+    /// Other contents with this file's executable bit.
+    pub fn with(&self, bytes: impl Into<Vec<u8>>) -> Self {
+        Self::new(bytes, self.executable())
+    }
+
+    /// Whether the owner may run it.
+    pub fn executable(&self) -> bool {
+        *self.0.executable.get_or_init(|| fs::metadata(&self.0.disk).is_ok_and(|found| is_executable(&found)))
+    }
+
+    /// The whole contents, for a file within the size limit for parsing.
+    pub fn bytes(&self) -> io::Result<&[u8]> {
+        let too_large = || io::Error::other(format!("larger than the limit of {} MiB", limits::PARSED_BYTES >> 20));
+        let bytes = match self.0.bytes.get() {
+            Some(bytes) => bytes,
+            None => {
+                let (file, size) = self.open()?;
+                if size > limits::PARSED_BYTES {
+                    return Err(too_large());
+                }
+                let mut bytes = Vec::with_capacity(size as usize);
+                file.take(size).read_to_end(&mut bytes)?;
+                self.0.bytes.get_or_init(|| bytes)
+            }
+        };
+        if bytes.len() as u64 > limits::PARSED_BYTES { Err(too_large()) } else { Ok(bytes) }
+    }
+
+    /// The number of bytes.
+    pub fn size(&self) -> io::Result<u64> {
+        self.0.bytes.get().map_or_else(|| self.open().map(|(_, size)| size), |bytes| Ok(bytes.len() as u64))
+    }
+
+    /// The contents as UTF-8.
+    pub fn text(&self) -> io::Result<&str> {
+        str::from_utf8(self.bytes()?).map_err(|_| io::Error::other("not UTF-8 text; save it as UTF-8"))
+    }
+
+    /// Streams the contents to the writer that `create` makes, given the executable bit. Returns their digest.
+    pub fn copy<W: Write>(&self, create: impl FnOnce(bool) -> io::Result<W>) -> io::Result<String> {
+        if let Some(bytes) = self.0.bytes.get() {
+            create(self.executable())?.write_all(bytes)?;
+            return Ok(digest(bytes));
+        }
+        let (mut file, mut left) = self.open()?;
+        let mut out = create(self.executable())?;
+        let mut hasher = Xxh3Default::new();
+        let mut buffer = vec![0; left.min(256 << 10) as usize];
+        while left > 0 {
+            let size = left.min(buffer.len() as u64) as usize;
+            file.read_exact(&mut buffer[..size])?;
+            hasher.update(&buffer[..size]);
+            out.write_all(&buffer[..size])?;
+            left -= size as u64;
+        }
+        Ok(format!("{:032x}", hasher.digest128()))
+    }
+
+    /// The hash of the contents, which are not kept in memory for it.
+    pub fn digest(&self) -> io::Result<String> {
+        self.copy(|_| Ok(io::sink()))
+    }
+
+    /// Whether both are the very same file, which costs nothing to tell.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// Whether contents and executable bit are equal. An unreadable file equals only itself.
+    pub fn same(&self, other: &Self) -> bool {
+        self.is(other)
+            || matches!((self.digest(), other.digest()), (Ok(a), Ok(b)) if a == b)
+                && self.executable() == other.executable()
+    }
+
+    fn open(&self) -> io::Result<(fs::File, u64)> {
+        let file = fs::File::open(&self.0.disk)?;
+        let metadata = file.metadata()?;
+        self.0.executable.get_or_init(|| is_executable(&metadata));
+        Ok((file, metadata.len()))
+    }
+}
+
+impl From<String> for File {
+    fn from(text: String) -> Self {
+        Self::new(text, false)
+    }
+}
+
+#[cfg(unix)]
+fn is_executable(metadata: &fs::Metadata) -> bool {
+    std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100 != 0
+}
+
+#[cfg(not(unix))]
+fn is_executable(_: &fs::Metadata) -> bool {
+    false
+}

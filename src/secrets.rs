@@ -65,10 +65,8 @@ fn is_placeholder(value: &str) -> bool {
         "_here",
     ];
     let lower = value.to_ascii_lowercase();
-    let is_reference = value.contains("${")
-        || value.contains("{{")
-        || value.contains("{env:")
-        || value.strip_prefix('$').is_some_and(name::is_identifier);
+    let is_reference = ["${", "$(", "{{", "{env:", "{file:"].iter().any(|start| value.contains(start))
+        || value.trim_matches('"').strip_prefix('$').is_some_and(|name| name.chars().all(name::is_word));
     is_reference
         || value.len() < 4
         || value.starts_with(['<', '/', '~', '[']) | value.starts_with("./")

@@ -53,7 +53,8 @@ fn token_at(text: &str, start: usize, facts: &BodyFacts, positional: bool) -> Op
     let numbered = || {
         let mut after = rest.strip_prefix('$')?.strip_prefix(|c: char| c.is_ascii_digit())?.chars();
         let price = matches!((after.next(), after.next()), (Some('.' | ','), Some('0'..='9')) | (Some('0'..='9'), _));
-        (!price).then_some(2)
+        let line = text[text.floor_char_boundary(start.saturating_sub(200))..start].rsplit('\n').next()?;
+        (!price && !line.contains("awk")).then_some(2)
     };
     let indexed = || between("$ARGUMENTS[", "]").map(|(length, _)| length);
     let file = |(open, close): (&str, &str)| match close {

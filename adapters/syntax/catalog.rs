@@ -174,15 +174,16 @@ pub fn print(facts: &CatalogFacts, name: &str, about: Option<&Catalog>, entries:
 }
 
 /// Gives a plugin's tree the manifest that its entry stands for, or adds the entry's components to the one it has.
-pub fn adopt_entry(entry: &Value, tree: &mut Tree) {
+pub fn with_entry(mut tree: Tree, entry: &Value) -> Tree {
     const MANIFEST: &str = ".claude-plugin/plugin.json";
-    let is_bare = Format::all().all(|format| format.detect(tree).is_none());
+    let is_bare = Format::all().all(|format| format.detect(&tree).is_none());
     let own = tree.text(MANIFEST).and_then(|text| json::parse(text).ok());
-    let Some(Value::Object(mut manifest)) = own.or(is_bare.then(|| json!({}))) else { return };
+    let Some(Value::Object(mut manifest)) = own.or(is_bare.then(|| json!({}))) else { return tree };
     let counts = |key: &str| COMPONENT_KEYS.contains(&key) || is_bare && !ENTRY_KEYS.contains(&key);
     let added: Vec<_> = json::members(entry).filter(|(key, _)| counts(key) && !manifest.contains_key(*key)).collect();
     if !added.is_empty() {
         manifest.extend(added.into_iter().map(|(key, value)| (key.clone(), value.clone())));
         tree.insert(MANIFEST.into(), json::print(&manifest.into()).into());
     }
+    tree
 }

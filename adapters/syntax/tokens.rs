@@ -17,13 +17,18 @@ pub fn folder_named(name: &str) -> Option<Folder> {
 
 /// The value, and each placeholder in it that the client does not replace.
 ///
-/// In a `script` for a shell those are left as text, since the shell replaces them.
+/// In a `script`, the shell replaces them. Only upper-case names there are taken for the user's variables.
 pub fn read(raw: &str, script: bool, facts: &Facts, plugin: &Plugin) -> (Text, Vec<String>) {
     let (mut text, mut unexpanded, mut rest) = (Text::default(), Vec::new(), raw);
     while let Some(start) = rest.find('$') {
         text.push(Part::Literal(rest[..start].into()));
         rest = &rest[start..];
         let (length, part) = match placeholder(&rest[..rest.floor_char_boundary(1000)], facts, plugin) {
+            Some((length, part @ Part::Variable { .. }, false))
+                if script && !rest[..length].contains(char::is_lowercase) =>
+            {
+                (length, part)
+            }
             Some((length, _, false)) if script => (length, Part::Literal(rest[..length].into())),
             Some((length, part, replaced)) => {
                 unexpanded.extend((!replaced).then(|| rest[..length].to_owned()));

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::record::{self, Record};
-use super::{fields, hunks, origin, retranslated};
+use super::{fields, hunks, origin, retranslated, without_text};
 use crate::fit::{METADATA, Moves, file_label};
 use crate::model::{Document, Key, Kind, Plugin};
 use crate::tree::{Tree, digest};
@@ -54,7 +54,7 @@ pub fn components(original: &Plugin, written: &Plugin, became: impl Fn(&Key) -> 
     records
 }
 
-fn changed<T: Serialize>(label: &str, written: &T, original: &T, records: &mut Vec<Record>) {
+fn changed<T: Serialize + Default>(label: &str, written: &T, original: &T, records: &mut Vec<Record>) {
     record::between(label, "", Some(&fields(written)), Some(&fields(original)), records);
     // A struct's own fields have no order to restore.
     records.pop_if(|last| last.component == label && last.field.is_empty() && last.order.is_some());
@@ -71,14 +71,10 @@ fn documents(original: &Plugin, written: &Plugin, became: impl Fn(&Key) -> Optio
         };
         if new != old {
             let text = retranslated(&new.body, old.body.dialect);
-            let headless = |document: &Document| Document {
-                body: crate::model::Body { text: "".into(), ..document.body },
-                ..document.clone()
-            };
             records.extend(
                 (new.key() != old.key()).then(|| Record::new(&label, "key", Some(new.key().to_string().into()), None)),
             );
-            changed(&label, &headless(new), &headless(old), records);
+            changed(&label, &without_text(new), &without_text(old), records);
             hunks::between(&label, &text, &old.body.text, records);
         }
     }
@@ -86,7 +82,7 @@ fn documents(original: &Plugin, written: &Plugin, became: impl Fn(&Key) -> Optio
     records.extend(unmatched.iter().map(|(key, new)| Record::new(&key.to_string(), "", Some(fields(*new)), None)));
 }
 
-fn named<T: Serialize + PartialEq>(
+fn named<T: Serialize + Default + PartialEq>(
     kind: Kind,
     original: &IndexMap<String, T>,
     written: &IndexMap<String, T>,

@@ -19,7 +19,7 @@ pub use self::restore::{Restored, restore};
 use crate::adapters::Format;
 use crate::adapters::syntax::json;
 use crate::fit::bodies;
-use crate::model::{Body, Kind, Server, is_default};
+use crate::model::{Body, Document, Kind, Server, is_default};
 use crate::report::{Code, Finding, Place};
 use crate::tree::Tree;
 
@@ -96,18 +96,19 @@ impl Carry {
     }
 }
 
-/// A component's fields, without those that are empty.
-fn fields<T: Serialize>(component: &T) -> Value {
-    let is_empty = |value: &Value| match value {
-        Value::Null | Value::Bool(false) => true,
-        Value::String(text) => text.is_empty(),
-        Value::Array(items) => items.is_empty(),
-        Value::Object(members) => members.is_empty(),
-        _ => false,
-    };
-    let mut value = json!(component);
-    value.as_object_mut().into_iter().for_each(|members| members.retain(|_, member| !is_empty(member)));
+/// A component's fields, without those that it would have anyway.
+fn fields<T: Serialize + Default>(component: &T) -> Value {
+    let (mut value, default) = (json!(component), json!(T::default()));
     value
+        .as_object_mut()
+        .into_iter()
+        .for_each(|members| members.retain(|key, member| default.get(key) != Some(member)));
+    value
+}
+
+/// The text of a body is recorded line by line, apart from the other fields.
+fn without_text(document: &Document) -> Document {
+    Document { body: Body { text: "".into(), dialect: document.body.dialect }, ..document.clone() }
 }
 
 /// A body's text in the original's dialect, so that tokens in lines edited since mean the same there.

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::record::{self, Record};
-use super::{fields, hunks, origin, retranslated};
+use super::{fields, hunks, origin, retranslated, without_text};
 use crate::adapters::syntax::hooks;
 use crate::fit::{METADATA, Moves};
 use crate::model::{Document, HookSet, Key, Kind, OptionValue, Plugin, Server};
@@ -66,7 +66,10 @@ fn written<'a>(group: &[&'a Record], field: &str) -> Option<&'a str> {
 }
 
 /// `None` if the component is gone: the user deleted it, or we had added it.
-fn patched<T: Serialize + DeserializeOwned>(current: Option<&T>, group: &[&Record]) -> serde_json::Result<Option<T>> {
+fn patched<T: Serialize + Default + DeserializeOwned>(
+    current: Option<&T>,
+    group: &[&Record],
+) -> serde_json::Result<Option<T>> {
     let mut value = current.map(fields);
     // A whole component is never blended with a namesake that the user wrote or edited.
     let applies = |record: &&&Record| !record.field.is_empty() || record.written == value;
@@ -108,8 +111,15 @@ fn documents(plugin: &mut Plugin, groups: &Groups, done: &mut Restored) -> serde
     for kind in Kind::DOCUMENTS {
         for (path, group) in of_kind(groups, kind) {
             let label = format!("{kind} {path}");
+            let is_whole = group.iter().any(|record| record.field.is_empty());
             let current = present.swap_remove(written(group, "key").unwrap_or(&label));
-            let Some(mut document) = patched(current.as_ref(), group)? else { continue };
+            let Some(mut document) = patched(
+                current.as_ref().map(|now| if is_whole { now.clone() } else { without_text(now) }).as_ref(),
+                group,
+            )?
+            else {
+                continue;
+            };
             if let Some(current) = current {
                 let text = retranslated(&current.body, document.body.dialect);
                 document.body.text = hunks::restore(&text, group.iter().copied()).into();
@@ -127,7 +137,7 @@ fn documents(plugin: &mut Plugin, groups: &Groups, done: &mut Restored) -> serde
 }
 
 /// `vet` sees each restored component beside the present one.
-fn named<T: Serialize + DeserializeOwned>(
+fn named<T: Serialize + Default + DeserializeOwned>(
     kind: Kind,
     map: &mut IndexMap<String, T>,
     groups: &Groups,

@@ -37,14 +37,14 @@ impl Delivery<'_> {
         let mut tree = rest.tree.clone();
         let (scrubbed, mut findings) = secrets::scrub(&mut tree);
         findings.extend(rest.findings(|_| false));
-        let live = if scrubbed.is_empty() { live.to_vec() } else { catalog::read_all(&tree, &mut Vec::new()) };
+
         let mut carried = Carry::take(&mut tree).map_err(|finding| findings.push(*finding)).unwrap_or_default().files;
         let earlier = catalog::read_all(&carried, &mut findings);
-        let entries = entries(&live, &earlier, plugins, outcome);
+        let entries = entries(live, &earlier, plugins, outcome);
         findings.extend(catalogs::note_remote(&entries));
         carried.extend(live.iter().filter_map(|catalog| tree.remove_entry(&catalog.path)));
 
-        let known: Vec<Catalog> = live.into_iter().chain(earlier).collect();
+        let known: Vec<Catalog> = live.iter().cloned().chain(earlier).collect();
         for facts in target.target.catalogs {
             let own = known.iter().find(|catalog| std::ptr::eq(catalog.facts, *facts));
             let (path, document) = (

@@ -24,9 +24,7 @@ impl Fit<'_> {
         let mut names: HashMap<Kind, Names> = HashMap::new();
         let mut open = Vec::new();
         for (index, document) in self.plugin.documents.iter().enumerate() {
-            if self.is_exempt(document.key()) {
-                names.entry(document.kind).or_default().claim(&document.name);
-            } else {
+            if !self.is_exempt(document.key()) {
                 placements[index].kind = self.kind_for(document);
                 open.push(index);
             }

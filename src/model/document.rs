@@ -10,7 +10,8 @@ use crate::tree::path;
 pub const SKILL_FILE: &str = "SKILL.md";
 
 /// A skill, command, agent or rule: instructions for the model, and how they are triggered.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Document {
     pub kind: Kind,
     pub path: String,
@@ -19,10 +20,8 @@ pub struct Document {
     #[serde(flatten)]
     pub traits: Traits,
     /// As the author wrote it, unknown keys included. A writer changes only what no longer says the same.
-    #[serde(default)]
     pub frontmatter: Frontmatter,
     pub body: Body,
-    #[serde(default)]
     pub executable: bool,
 }
 
@@ -43,10 +42,10 @@ pub struct Traits {
 
 /// Instructions, in which a client may replace tokens such as the user's arguments.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Body {
     pub text: Arc<str>,
     /// Whose tokens the text holds, if any.
-    #[serde(default)]
     pub dialect: Option<(Format, Kind)>,
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::read::without_asides;
 use super::{Source, account, catalogs, exceptions};
 use crate::adapters::Format;
-use crate::adapters::syntax::json;
+use crate::adapters::syntax::{catalog, json};
 use crate::carry::{self, Carry, Home, capture};
 use crate::client::Client;
 use crate::fit::{self, Brief, Fate, Outcome};
@@ -145,7 +145,11 @@ impl Source {
         match (&self.home, self.formats.as_slice()) {
             (Some(home), _) => (home.format != target).then(|| home.clone()),
             (None, [own]) if *own != target && own.is_written() => {
-                Some(Home::of(&self.parsed.plugin, &self.parsed.layout, *own, &self.tree, &self.scrubbed))
+                // A repository's marketplace is rewritten, so what an entry held must stay in the manifest.
+                let travels =
+                    catalog::all_facts().flat_map(|facts| facts.paths).any(|path| self.tree.contains_key(*path));
+                let tree = self.folder.listing.iter().filter(|_| !travels).fold(self.tree.clone(), catalog::with_entry);
+                Some(Home::of(&self.parsed.plugin, &self.parsed.layout, *own, &tree, &self.scrubbed))
             }
             _ => None,
         }

@@ -90,12 +90,14 @@ impl Source {
 
     fn read_as_it_is(folder: &Folder, from: Option<Format>) -> Self {
         let mut tree = folder.tree.clone();
-        folder.listing.iter().for_each(|entry| catalog::adopt_entry(entry, &mut tree));
+
         let (scrubbed, mut findings) = secrets::scrub(&mut tree);
         let carry = Carry::take(&mut tree).unwrap_or_else(|finding| {
             findings.push(*finding);
             Carry::default()
         });
+        let is_ours = folder.tree.has_folder(carry::FOLDER);
+        let (own, tree) = (tree.clone(), folder.listing.iter().filter(|_| !is_ours).fold(tree, catalog::with_entry));
         let detected = detect(&tree, from);
         if detected.is_empty() {
             findings.push(nothing_found(&tree, from));
@@ -123,7 +125,7 @@ impl Source {
         let formats = detected.into_iter().map(|(format, _)| format).collect();
         Self {
             folder: Folder::default(),
-            tree,
+            tree: own,
             formats,
             parsed,
             plugin,

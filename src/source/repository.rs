@@ -37,7 +37,11 @@ impl Repository {
     pub fn of(mut folder: Folder, from: Option<Format>, nested: bool) -> Self {
         let is_plugin = Format::all().any(|format| format.detect(&folder.tree).is_some());
         let mut findings = Vec::new();
-        let catalogs = catalog::read_all(&folder.tree, &mut findings);
+        let paths = catalog::all_facts().flat_map(|facts| facts.paths);
+        let mut files: Tree =
+            paths.filter_map(|path| Some(((*path).to_owned(), folder.tree.get(*path)?.clone()))).collect();
+        crate::secrets::scrub(&mut files);
+        let catalogs = catalog::read_all(&files, &mut findings);
         let entries = || catalogs.iter().flat_map(|catalog| &catalog.entries);
         let mut places: BTreeMap<String, Option<&Listing>> = BTreeMap::new();
         if !is_plugin {

@@ -10,6 +10,7 @@ mod commands;
 mod compare;
 mod error;
 mod fit;
+pub mod install;
 mod limits;
 mod model;
 mod pipeline;

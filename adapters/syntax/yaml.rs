@@ -61,7 +61,7 @@ impl<'a, I: Iterator<Item = Result<(Event<'a>, granit_parser::Span), granit_pars
 
     /// The next event that starts or ends a node or the stream.
     fn next(&mut self) -> Result<Event<'a>, SyntaxError> {
-        while let Some(next) = self.events.next() {
+        for next in self.events.by_ref() {
             let (event, span) = next.map_err(|e| SyntaxError { line: e.marker().line(), message: e.info() })?;
             self.position = (span.start.line().saturating_sub(1), span.start.col());
             let ends = matches!(event, Event::MappingEnd { .. } | Event::SequenceEnd { .. } | Event::StreamEnd { .. });

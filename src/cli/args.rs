@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use plugconv::{Client, Code, Format, Input};
 
-use super::{convert, diff, inspect, terminal, validate};
+use super::{convert, diff, inspect, install, terminal, validate};
 
 /// Converts AI-agent plugins between the Agent Plugins standard and each vendor's own format.
 #[derive(Parser)]
@@ -59,6 +59,8 @@ Examples:
 Examples:
   plugconv diff ./old plugconv-out/standard/demo")]
     Diff(diff::Arguments),
+    #[command(flatten)]
+    Install(install::Command),
     /// Give the cause, consequence and fix of a finding's code, or list the codes
     #[command(after_help = "\
 Examples:

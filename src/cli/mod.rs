@@ -5,6 +5,7 @@ mod convert;
 mod diff;
 mod explain;
 mod inspect;
+mod install;
 mod sarif;
 mod terminal;
 mod validate;
@@ -57,6 +58,7 @@ fn dispatch(command: Command) -> Verdict {
         Command::Inspect(arguments) => inspect::run(arguments),
         Command::Validate(arguments) => validate::run(arguments),
         Command::Diff(arguments) => diff::run(arguments),
+        Command::Install(command) => install::run(command),
         Command::Explain { code } => explain::run(code),
         Command::Completions { shell } => {
             let mut script = Vec::new();

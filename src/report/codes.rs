@@ -68,6 +68,14 @@ codes! {
         "Two sources have different components or files of the same name."
         "Nothing is converted."
         "rename one, or leave one out with --exclude"
+    ArchiveRefused "archive-refused" Stops
+        "An archive is damaged, is past a limit, or has an entry that escapes, links out or comes twice."
+        "Nothing is read from it."
+        "unpack it yourself if you trust it, and convert the folder"
+    InstallConflict "install-conflict" Stops
+        "A client already has something of this name, or one of its configuration files does not parse."
+        "Nothing is installed in any client."
+        "remove or rename the other, or correct the file"
     PluginRejected "plugin-rejected" Rejects
         "The manifest breaks a rule for which the client refuses the whole plugin."
         "Nothing of the plugin loads in that client."
@@ -208,6 +216,18 @@ codes! {
         "Two names differ only in letter case, or a name is one that Windows reserves or cannot hold."
         "The plugin cannot be checked out whole on Windows or macOS."
         "rename the file"
+    EarlyDialect "early-dialect" Warns
+        "The package is in the dialect from before Agent Plugins 1.0.0, which some tutorials still teach."
+        "Conforming clients reject it."
+        "plugconv import makes it conform"
+    NeedsHost "needs-host" Warns
+        "Part of a source works only in its own editor or project: extension code, a when clause, an input or an envFile."
+        "That part is not converted, or is converted without its condition or its values."
+        "supply the values as variables, and ship what needs code separately"
+    NotInstalled "not-installed" Warns
+        "The client or scope has no place for a component."
+        "The rest of the plugin is installed without it."
+        "install it in a client that loads whole plugins"
     EntryLeftOut "entry-left-out" Warns
         "The target cannot read a marketplace entry's source or honour its policy, or its plugin did not convert."
         "The entry is left out of that client's marketplace, since one bad entry can void the file."

@@ -67,5 +67,5 @@ pub fn is_absolute(path: &str) -> bool {
 /// Whether a path from untrusted data may be written: it stays inside, and keeps out of git's own folder.
 pub fn is_safe(path: &str) -> bool {
     let plain = |name: &str| !matches!(name, "" | "." | "..") && !name.eq_ignore_ascii_case(".git");
-    !path.contains('\0') && !(cfg!(windows) && path.contains(['\\', ':'])) && path.split('/').all(plain)
+    !path.contains(if cfg!(windows) { ['\0', '\\', ':'] } else { ['\0'; 3] }) && path.split('/').all(plain)
 }

@@ -1,0 +1,1 @@
+//! Installing a plugin into clients, and removing it again.

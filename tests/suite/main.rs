@@ -1,0 +1,8 @@
+//! Tests of the command and the library from outside, in one binary so that they link once.
+
+mod convert;
+mod install;
+mod migrate;
+mod reference;
+mod sandbox;
+mod sources;

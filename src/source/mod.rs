@@ -1,6 +1,6 @@
 //! The disk as input: a folder becomes a tree, without what is private and without leaving its boundary.
 
-mod git;
+pub mod git;
 mod repository;
 mod scan;
 

@@ -33,7 +33,7 @@ pub struct Member {
 }
 
 impl Repository {
-    /// With `nested`, a plugin at the root does not hide those that its marketplace lists.
+    /// With `nested`, a plugin at the root does not hide those below it.
     pub fn of(mut folder: Folder, from: Option<Format>, nested: bool) -> Self {
         let is_plugin = Format::all().any(|format| format.detect(&folder.tree).is_some());
         let mut findings = Vec::new();
@@ -44,7 +44,7 @@ impl Repository {
         let catalogs = catalog::read_all(&files, &mut findings);
         let entries = || catalogs.iter().flat_map(|catalog| &catalog.entries);
         let mut places: BTreeMap<String, Option<&Listing>> = BTreeMap::new();
-        if !is_plugin {
+        if !is_plugin || nested {
             places.extend(manifest_folders(&folder.tree, from).map(|place| (place, None)));
         }
         let (mut picked, mut missing, mut sharers) = (Vec::new(), Vec::new(), HashMap::<&str, Vec<&str>>::new());

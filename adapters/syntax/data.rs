@@ -22,7 +22,7 @@ pub fn parse(path: &str, text: &str) -> Result<Value, SyntaxError> {
 
 pub fn print(path: &str, value: &Value) -> String {
     match is_toml(path).then(|| to_toml(value)) {
-        Some(Some(toml::Value::Table(table))) => table.to_string(),
+        Some(Some(toml::Value::Table(table))) => print_toml(&table),
         _ => json::print(value),
     }
 }
@@ -42,6 +42,21 @@ pub fn has_remarks(path: &str, text: &str, value: &Value) -> bool {
         true => text.matches('#').count() > value.to_string().matches('#').count(),
         false => json::strict_fault(text).is_some(),
     }
+}
+
+/// Gemini CLI reads TOML 0.5, where a long string cannot end in a quote and there is no `\e`. JSON's strings are safe.
+fn print_toml(table: &toml::Table) -> String {
+    let Ok(mut document) = table.to_string().parse::<toml_edit::DocumentMut>() else { return table.to_string() };
+    let is_risky =
+        |text: &&str| text.ends_with(['"', '\'']) || text.contains(|c: char| c.is_control() && !c.is_whitespace());
+    for (_, item) in document.iter_mut() {
+        let quoted =
+            item.as_str().filter(is_risky).map(|text| Value::from(text).to_string().replace('\u{7f}', "\\u007f"));
+        if let Some(Ok(value)) = quoted.map(|quoted| quoted.parse::<toml_edit::Value>()) {
+            *item = value.into();
+        }
+    }
+    document.to_string()
 }
 
 fn from_toml(value: toml::Value) -> Value {

@@ -3,6 +3,7 @@ use serde_json::Value;
 use super::tools::AGENT_TOOLS;
 use super::{FORMAT, hooks, namespace};
 use crate::adapters::standard;
+use crate::adapters::syntax::json;
 use crate::adapters::syntax::manifest::{CORE, wrong_name, wrong_type};
 use crate::client::*;
 use crate::model::{Folder, ServerOption, Transport};
@@ -159,7 +160,7 @@ pub static FACTS: Facts = Facts {
             (ServerOption::Timeout, "/timeout", Encoding::Number),
             (ServerOption::ClientId, "/oauthClientId", Encoding::Text),
         ],
-        rejects_file: accept,
+        rejects_file,
         rejects_entry,
     },
     hooks: &[&hooks::HOOKS],
@@ -193,6 +194,7 @@ static LOCAL: Facts = Facts {
     servers: ServerFacts {
         location: Location::new("/mcpServers", Declared::Adds, &[".mcp.json"]),
         variables: Variables::Expanded { bare: false, prefixed: true },
+        rejects_file: accept,
         ..FACTS.servers
     },
     language_servers: None,
@@ -215,6 +217,18 @@ fn model(name: &str) -> Option<String> {
         name.rsplit('-').next().is_some_and(|end| end.len() == 8 && end.bytes().all(|byte| byte.is_ascii_digit()));
     (name.contains(|letter: char| letter.is_ascii_digit()) && !dated && !name.starts_with("gemini-"))
         .then(|| name.to_owned())
+}
+
+/// A URL is checked before its variables are replaced, and one that fails voids the whole file.
+fn rejects_file(document: &Value) -> Option<Fault> {
+    let wrapper = if document.get("mcpServers").is_some() { "/mcpServers" } else { "" };
+    let is_invalid =
+        |entry: &Value| entry.get("url").and_then(Value::as_str).is_some_and(|url| url::Url::parse(url).is_err());
+    let (name, _) = json::members(document.pointer(wrapper)?).find(|(_, entry)| is_invalid(entry))?;
+    Some((
+        json::child(wrapper, name) + "/url",
+        format!("the URL of {name} is not valid before its variables are replaced"),
+    ))
 }
 
 fn rejects_entry(entry: &Value) -> Option<Fault> {

@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use plugconv::{Client, Code, Format, Input};
 
-use super::{convert, diff, inspect, install, terminal, validate};
+use super::{convert, diff, inspect, install, migrate, terminal, validate};
 
 /// Converts AI-agent plugins between the Agent Plugins standard and each vendor's own format.
 #[derive(Parser)]
@@ -59,6 +59,18 @@ Examples:
 Examples:
   plugconv diff ./old plugconv-out/standard/demo")]
     Diff(diff::Arguments),
+    /// Make the standard files the source of truth, in place; a preview unless --write
+    #[command(after_help = "\
+Examples:
+  plugconv migrate > migrate.diff
+  plugconv migrate --for codex,gemini --write --report migration.md")]
+    Migrate(migrate::Migrate),
+    /// Regenerate the vendor files and marketplaces from the standard files
+    #[command(after_help = "\
+Examples:
+  plugconv sync
+  plugconv sync --check")]
+    Sync(migrate::Sync),
     #[command(flatten)]
     Install(install::Command),
     /// Give the cause, consequence and fix of a finding's code, or list the codes

@@ -6,6 +6,7 @@ mod diff;
 mod explain;
 mod inspect;
 mod install;
+mod migrate;
 mod sarif;
 mod terminal;
 mod validate;
@@ -58,6 +59,8 @@ fn dispatch(command: Command) -> Verdict {
         Command::Inspect(arguments) => inspect::run(arguments),
         Command::Validate(arguments) => validate::run(arguments),
         Command::Diff(arguments) => diff::run(arguments),
+        Command::Migrate(arguments) => migrate::migrate(arguments),
+        Command::Sync(arguments) => migrate::sync(arguments),
         Command::Install(command) => install::run(command),
         Command::Explain { code } => explain::run(code),
         Command::Completions { shell } => {

@@ -4,5 +4,8 @@ pub mod convert;
 mod deliver;
 pub mod diff;
 pub mod inspect;
+pub mod migrate;
 mod mirror;
+mod site;
+pub mod sync;
 pub mod validate;

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Fit, Moves};
 use crate::adapters::syntax::hooks;
-use crate::model::{Folder, Part, Text};
+use crate::model::{Folder, Part, SKILL_FILE, Text};
 use crate::tree::{Tree, path};
 
 struct Relinker<'a> {
@@ -14,28 +14,37 @@ struct Relinker<'a> {
     files: &'a Tree,
     /// The documents and their folders, which are not among the plain files.
     documents: HashSet<&'a str>,
+    /// Documents that stay where they are as well, so that links to them hold.
+    copied: HashSet<&'a str>,
 }
 
 impl Fit<'_> {
-    pub(super) fn follow_moves(&mut self) {
+    pub(super) fn follow_moves(&mut self, in_place: bool) {
         if self.moves.is_empty() {
             return;
         }
         let before = self.plugin.clone();
         let documents = before.documents.iter().flat_map(|document| path::ancestors(&document.path)).collect();
-        let (relinker, plugin) = (Relinker { moves: &self.moves, files: &before.files, documents }, &mut self.plugin);
+        let is_copied = |file: &&str| in_place && !path::name(file).eq_ignore_ascii_case(SKILL_FILE);
+        let copied = before.documents.iter().map(|document| document.path.as_str()).filter(is_copied).collect();
+        let (relinker, plugin) =
+            (Relinker { moves: &self.moves, files: &before.files, documents, copied }, &mut self.plugin);
+        // In place, the vendors' manifests are among the plain files.
+        let linking: &[&str] =
+            if in_place && !self.moves.folders.is_empty() { &["md", "mdc", "json"] } else { &["md", "mdc"] };
         for document in &mut plugin.documents {
-            if let Some(text) = relinker.text(&document.body.text, &document.path) {
+            if let Some(text) = relinker.text(&document.body.text, &document.path, self.moves.apply(&document.path)) {
                 document.body.text = text.into();
                 self.fates.entry(document.key()).or_default().explained.push("body");
             }
         }
-        for (path, file) in plugin.files.iter_mut().filter(|(path, _)| path::has_extension(path, &["md", "mdc"])) {
-            if let Some(text) = file.text().ok().and_then(|text| relinker.text(text, path)) {
+        for (path, file) in plugin.files.iter_mut().filter(|(path, _)| path::has_extension(path, linking)) {
+            if let Some(text) = file.text().ok().and_then(|text| relinker.text(text, path, relinker.target(path))) {
                 *file = file.with(text);
             }
         }
-        plugin.files = self.moves.relocate(std::mem::take(&mut plugin.files));
+        plugin.files =
+            std::mem::take(&mut plugin.files).into_iter().map(|(path, file)| (relinker.target(&path), file)).collect();
         plugin.servers.values_mut().flat_map(|server| server.texts_mut()).for_each(|text| *text = relinker.value(text));
         plugin.metadata.logo = plugin.metadata.logo.as_ref().map(|logo| self.moves.apply(logo));
         plugin.metadata.extensions.values_mut().for_each(|data| relinker.json(data));
@@ -49,13 +58,16 @@ impl Fit<'_> {
 }
 
 impl Relinker<'_> {
+    fn target(&self, path: &str) -> String {
+        if self.copied.contains(path) { path.to_owned() } else { self.moves.apply(path) }
+    }
+
     fn exists(&self, path: &str) -> bool {
         !path.is_empty() && (self.documents.contains(path) || self.files.has(path))
     }
 
-    /// The text of the file at `old`, if any path in it must change.
-    fn text(&self, text: &str, old: &str) -> Option<String> {
-        let new = self.moves.apply(old);
+    /// The text of the file that goes from `old` to `new`, if any path in it must change.
+    fn text(&self, text: &str, old: &str, new: String) -> Option<String> {
         let is_path = |letter: char| letter.is_alphanumeric() || "._-/%@+".contains(letter);
         let (mut rewritten, mut copied, mut at) = (String::new(), 0, 0);
         for piece in text.split_inclusive(|letter| !is_path(letter)) {
@@ -86,7 +98,7 @@ impl Relinker<'_> {
         let (lead, changed) = if is_near
             && (self.exists(&near) && !path::name(word.trim_end_matches('/')).ends_with('.') || dangling_link)
         {
-            let target = self.moves.apply(&near);
+            let target = self.target(&near);
             let changed = (path::resolve(new, &plain) != target).then(|| path::relative(new, &target))?;
             (if word.starts_with("./") && !changed.starts_with('.') { "./" } else { "" }, changed)
         } else {
@@ -94,7 +106,7 @@ impl Relinker<'_> {
             let rooted =
                 (after_token || !word.starts_with('/')) && from_root.contains('/') && !path::escapes(&from_root);
             let known = self.exists(&from_root) || after_token;
-            let target = Some(self.moves.apply(&from_root)).filter(|target| rooted && known && *target != from_root)?;
+            let target = Some(self.target(&from_root)).filter(|target| rooted && known && *target != from_root)?;
             (
                 if after_token {
                     "/"
@@ -116,7 +128,7 @@ impl Relinker<'_> {
         let mut after_root = false;
         text.map(|part| match (std::mem::replace(&mut after_root, part == Part::Folder(Folder::Root)), part) {
             (true, Part::Literal(rest)) => {
-                Part::Literal(self.text(&format!("}}{rest}"), "").map_or(rest, |new| new[1..].into()))
+                Part::Literal(self.text(&format!("}}{rest}"), "", String::new()).map_or(rest, |new| new[1..].into()))
             }
             (_, part) => part,
         })
@@ -124,7 +136,7 @@ impl Relinker<'_> {
 
     fn json(&self, value: &mut Value) {
         match value {
-            Value::String(text) => _ = self.text(text, "").map(|changed| *text = changed),
+            Value::String(text) => _ = self.text(text, "", String::new()).map(|changed| *text = changed),
             Value::Array(items) => items.iter_mut().for_each(|item| self.json(item)),
             Value::Object(members) => members.values_mut().for_each(|member| self.json(member)),
             _ => {}

@@ -74,23 +74,27 @@ pub fn file_label(path: &str) -> String {
 }
 
 pub fn fit(plugin: Plugin, brief: Brief) -> Fit {
-    let mut fit = Fit {
-        brief,
-        plugin,
-        fates: HashMap::new(),
-        moves: Moves::default(),
-        findings: Vec::new(),
-        variables: HashMap::new(),
-    };
+    let mut fit = run(plugin, brief, false);
+    fit.strays();
+    fit
+}
+
+/// For a folder that other clients read too. Their files stay, so a command or an agent is copied rather than moved.
+pub fn fit_in_place(plugin: Plugin, brief: Brief) -> Fit {
+    run(plugin, brief, true)
+}
+
+fn run(plugin: Plugin, brief: Brief, in_place: bool) -> Fit {
+    let (fates, moves, findings, variables) = Default::default();
+    let mut fit = Fit { brief, plugin, fates, moves, findings, variables };
     fit.metadata();
     fit.settings();
     let placements = fit.place_documents();
-    fit.follow_moves();
+    fit.follow_moves(in_place);
     fit.servers();
     fit.documents(placements);
     fit.hooks();
     fit.features();
-    fit.strays();
     fit
 }
 

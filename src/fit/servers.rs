@@ -2,7 +2,10 @@
 
 use std::collections::HashSet;
 
+use serde_json::json;
+
 use super::{Fit, Outcome};
+use crate::adapters::syntax::tokens;
 use crate::adapters::{is_public_url, is_valid_header};
 use crate::client::Headers;
 use crate::model::name::Names;
@@ -55,45 +58,42 @@ impl Fit<'_> {
         if let Some(outside) = server.texts().flat_map(Text::bundled_paths).find(|path| path::escapes(path)) {
             return Err(format!("it needs {outside}, which is outside the plugin"));
         }
-        let foreign = server
-            .extra
-            .iter()
-            .filter(|(format, _)| **format != facts.format || facts.servers.headers == Headers::Public);
-        let lost: Vec<&String> = foreign.flat_map(|(_, extra)| extra.keys()).collect();
-        if !lost.is_empty() {
-            if lost
-                .iter()
-                .any(|field| ["auth", "helper", "envfile"].iter().any(|word| field.to_ascii_lowercase().contains(word)))
-            {
-                self.report(
-                    key,
-                    Code::AuthNotPortable,
-                    format!("Server {} loses {}, and may not be able to sign in.", key.1, listing(&lost)),
-                );
-            }
-            self.note(key, &["extra"], format!("loses {}", listing(&lost)));
-        }
+        let before = server.clone();
         server.extra.retain(|format, _| *format == facts.format && facts.servers.headers != Headers::Public);
+        let foreign = before.extra.iter().filter(|(format, _)| !server.extra.contains_key(*format));
+        let lost = listing(foreign.flat_map(|(_, extra)| extra.keys()));
+        if before.lost_sign_in(server) {
+            self.report(
+                key,
+                Code::AuthNotPortable,
+                format!("Server {} loses {lost}, and may not be able to sign in.", key.1),
+            );
+        }
+        self.note(key, &["extra"], if lost.is_empty() { lost } else { format!("loses {lost}") });
         if server.is_local() { self.local_server(key, server) } else { self.remote_server(key, server) }
     }
 
     /// The text as the target can fill it in, or failing that, with its defaults.
     fn remote_text(&self, text: &Text) -> Option<Text> {
         let facts = &self.facts().servers;
-        let fills = |part: &Part| matches!(part, Part::Literal(_)) || facts.expands_variables() && facts.fills(part);
-        let defaulted = text.map(|part| match part {
-            Part::Variable { default: Some(default), .. } if !default.is_empty() && !facts.expands_variables() => {
-                Part::Literal(default)
-            }
-            other => other,
-        });
-        defaulted.parts().iter().all(fills).then_some(defaulted)
+        let fills = facts.expands_variables() && text.parts().iter().all(|part| facts.fills(part));
+        if fills { Some(text.clone()) } else { with_defaults(text) }
+    }
+
+    /// The same for a URL, which some clients check before they fill it in.
+    fn remote_url(&self, url: &Text) -> Option<Text> {
+        let facts = self.facts();
+        let file = json!({"mcpServers": {"": {"url": tokens::spell(url, facts)}}});
+        let is_refused = facts.servers.expands_variables()
+            && url.literal().is_none()
+            && (facts.servers.rejects_file)(&file).is_some();
+        if is_refused { with_defaults(url) } else { self.remote_text(url) }
     }
 
     fn remote_server(&mut self, key: &Key, server: &mut Server) -> Result<(), String> {
         let (facts, title) = (&self.facts().servers, self.facts().title);
         let url =
-            self.remote_text(&server.url).ok_or_else(|| format!("{title} cannot fill in its URL, {}", server.url))?;
+            self.remote_url(&server.url).ok_or_else(|| format!("{title} cannot fill in its URL, {}", server.url))?;
         if facts.headers == Headers::Public && !url.literal().is_some_and(is_public_url) {
             return Err("its URL must be HTTPS, or HTTP to a loopback address, with no user or fragment".into());
         }
@@ -186,4 +186,13 @@ impl Fit<'_> {
         }
         true
     }
+}
+
+/// `None` if something has no default.
+fn with_defaults(text: &Text) -> Option<Text> {
+    let defaulted = text.map(|part| match part {
+        Part::Variable { default: Some(default), .. } if !default.is_empty() => Part::Literal(default),
+        other => other,
+    });
+    defaulted.literal().is_some().then_some(defaulted)
 }

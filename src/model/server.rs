@@ -124,6 +124,18 @@ impl Server {
                 .is_some_and(|flags| flags.starts_with('-') && flags.ends_with('c'))
     }
 
+    /// Whether a field that the model does not know, but that is about signing in or approval, is missing from `other`.
+    pub fn lost_sign_in(&self, other: &Self) -> bool {
+        let matters = |key: &&String| {
+            ["auth", "helper", "envfile", "approval"].iter().any(|word| key.to_ascii_lowercase().contains(word))
+        };
+        self.extra
+            .values()
+            .flat_map(Object::keys)
+            .filter(matters)
+            .any(|key| other.extra.values().all(|extra| !extra.contains_key(key)))
+    }
+
     /// The command line or the URL, for people.
     pub fn endpoint(&self) -> String {
         if !self.is_local() {

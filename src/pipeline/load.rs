@@ -81,3 +81,9 @@ impl Source {
         Loaded { facts, parsed: facts.parse(&self.tree, manifest, &self.folder.name) }
     }
 }
+
+impl Parsed {
+    pub fn without_asides(self, tree: &Tree) -> Self {
+        super::read::without_asides(self, tree)
+    }
+}

@@ -10,6 +10,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 pub use self::apply::{Destination, STAGING};
+pub use self::binary::blob_id;
 pub use self::ledger::Ledger;
 pub use self::patch::{Base, Patch};
 use crate::error::{At, Result};

@@ -76,6 +76,26 @@ codes! {
         "A client already has something of this name, or one of its configuration files does not parse."
         "Nothing is installed in any client."
         "remove or rename the other, or correct the file"
+    DirtyFiles "dirty-files" Stops
+        "A migration would change or delete a file that is untracked or has unstaged changes."
+        "Nothing is written, since git could not bring the file back."
+        "commit or stage your work, or pass --allow-dirty"
+    OutputCollision "output-collision" Stops
+        "Two clients, or a client and a file of your own, need different contents at one path."
+        "Nothing is written for this plugin."
+        "set that client to \"folder\" in plugconv.toml, or remove your file"
+    GeneratedStale "generated-stale" Stops
+        "The standard files have changed since a vendor file or marketplace was generated."
+        "That client gets the old plugin."
+        "run plugconv sync"
+    GeneratedMissing "generated-missing" Stops
+        "A file that sync generates is not there."
+        "That client gets a part of the plugin, or none."
+        "run plugconv sync, and commit the file"
+    GeneratedEdited "generated-edited" Stops
+        "A generated file was edited by hand."
+        "The other clients do not get the change, and sync will not overwrite it."
+        "make the change in the standard files or in plugconv.toml, then run plugconv sync --force"
     PluginRejected "plugin-rejected" Rejects
         "The manifest breaks a rule for which the client refuses the whole plugin."
         "Nothing of the plugin loads in that client."
@@ -228,6 +248,18 @@ codes! {
         "The client or scope has no place for a component."
         "The rest of the plugin is installed without it."
         "install it in a client that loads whole plugins"
+    LeftAsIs "left-as-is" Warns
+        "A plugin cannot become a standard package in place without a client losing something."
+        "It is not migrated; the other plugins are."
+        "remove the cause, or list the plugin in a marketplace so that the client can get a copy of its own"
+    MayLose "may-lose" Warns
+        "By facts that were not seen running, a client loses something in a migration."
+        "The migration goes ahead."
+        "try the plugin in that client, or name the client in --for"
+    VersionKept "version-kept" Warns
+        "A vendor's manifest has a higher version than plugin.json."
+        "It keeps it, since clients would not install a lower one."
+        "raise the version in plugin.json"
     EntryLeftOut "entry-left-out" Warns
         "The target cannot read a marketplace entry's source or honour its policy, or its plugin did not convert."
         "The entry is left out of that client's marketplace, since one bad entry can void the file."

@@ -1,0 +1,266 @@
+//! `migrate` and `sync`.
+
+use std::io;
+use std::path::PathBuf;
+
+use anstyle::Style;
+use clap::Args;
+use indexmap::{IndexMap, IndexSet};
+use plugconv::{
+    Client, Error, Input, Migration, MigrationOutcome, MigrationReport, Readiness, Synchronization, View, count,
+    listing,
+};
+
+use super::terminal::{self, BOLD, DIM, GOOD, Terminal, WARNING, clean, title, word};
+use super::{Verdict, args};
+
+#[derive(Args)]
+pub struct Migrate {
+    /// A repository or a plugin
+    #[arg(value_name = "DIR", default_value = ".")]
+    folder: PathBuf,
+    /// Serve these clients too
+    #[arg(long = "for", value_name = "CLIENT", value_parser = args::client(), value_delimiter = ',')]
+    clients: Vec<&'static Client>,
+    /// Apply the changes, rather than preview them
+    #[arg(long)]
+    write: bool,
+    /// Remove the vendor files that no served client needs
+    #[arg(long)]
+    prune: bool,
+    /// Change files even if git could not bring them back
+    #[arg(long, requires = "write")]
+    allow_dirty: bool,
+    /// On a terminal, print the diff even for many plugins
+    #[arg(long)]
+    diff: bool,
+    /// Write a summary in Markdown, for a pull request
+    #[arg(long, value_name = "FILE.md")]
+    report: Option<PathBuf>,
+    /// Print one JSON document, as schemas/migrate.schema.json describes
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Args)]
+pub struct Sync {
+    /// A migrated repository or plugin
+    #[arg(value_name = "DIR", default_value = ".")]
+    folder: PathBuf,
+    /// Write nothing, and fail if a file is stale, missing or edited
+    #[arg(long)]
+    check: bool,
+    /// Overwrite generated files that were edited by hand
+    #[arg(long, conflicts_with = "check")]
+    force: bool,
+    /// Print one JSON document, as schemas/sync.schema.json describes
+    #[arg(long)]
+    json: bool,
+}
+
+fn input(path: &std::path::Path) -> Input {
+    Input { progress: Some(terminal::progress), ..Input::new(path) }
+}
+
+pub fn migrate(arguments: Migrate) -> Verdict {
+    let Migrate { folder, clients, write, prune, allow_dirty, .. } = arguments;
+    let outcome = Migration { input: input(&folder), clients, prune, write, allow_dirty }.run()?;
+    if let Some(path) = arguments.report {
+        std::fs::write(&path, markdown(&outcome)).map_err(|cause| Error::Io { path, cause })?;
+    }
+    let mut stdout = Terminal::stdout();
+    if arguments.json {
+        stdout.json(&outcome)?;
+        return Ok(outcome.succeeded());
+    }
+    let summarised = outcome.plugins.len() > 1 && stdout.is_interactive && !arguments.diff;
+    if !write && !summarised {
+        stdout.patch(&outcome.patch)?;
+    }
+    let mut out = if outcome.written { stdout } else { Terminal::stderr() };
+    let done = if outcome.written {
+        format!("Changed {}", count(outcome.files, "file"))
+    } else {
+        format!("{}, nothing written", if write { "Refused" } else { "Preview" })
+    };
+    match outcome.plugins.as_slice() {
+        [plugin] => one(&mut out, plugin, &done)?,
+        plugins => {
+            out.line(format_args!("{done}. {}:\n", count(plugins.len(), "plugin")))?;
+            out.table(&groups(plugins))?;
+        }
+    }
+    let own = outcome
+        .plugins
+        .iter()
+        .flat_map(|plugin| plugin.findings.iter().map(|finding| (plugin.source.as_path(), finding)));
+    out.findings(outcome.findings.iter().map(|finding| (folder.as_path(), finding)).chain(own), &[])?;
+    let folder = word(&folder);
+    match (outcome.written, outcome.files) {
+        (true, _) => out.line(format_args!("\nNext: edit the standard files, then run plugconv sync {folder}"))?,
+        (false, 0) => out.line("\nThere is nothing to change.")?,
+        (false, _) if write => {}
+        (false, _) => out.line(format_args!(
+            "\n{}Next: run it again with --write",
+            if summarised { "Add --diff to print the diff.\n" } else { "" }
+        ))?,
+    }
+    out.finish()?;
+    Ok(outcome.succeeded())
+}
+
+fn label(status: Readiness) -> (Style, &'static str, &'static str) {
+    match status {
+        Readiness::Current => (DIM, "current", "migrated before, and in step"),
+        Readiness::Ready => (GOOD, "ready", "every client loads at least what it did"),
+        Readiness::WithChanges => (BOLD, "with changes", "the same, after these:"),
+        Readiness::LeftAsIs => (WARNING, "left as is", "see below"),
+    }
+}
+
+/// `2 skills, 1 server`.
+fn loads(view: &View) -> String {
+    let kinds = [
+        ("skill", &view.skills),
+        ("server", &view.servers),
+        ("command", &view.commands),
+        ("agent", &view.agents),
+        ("rule", &view.rules),
+        ("hook", &view.hooks),
+    ];
+    let parts: Vec<String> =
+        kinds.iter().filter(|(_, names)| !names.is_empty()).map(|(kind, names)| count(names.len(), kind)).collect();
+    if parts.is_empty() { "-".into() } else { parts.join(", ") }
+}
+
+fn transitions(plugin: &MigrationReport) -> impl Iterator<Item = Vec<String>> {
+    plugin.clients.iter().map(|(name, client)| {
+        let copy = if client.serving == Some(plugconv::Serving::Folder) {
+            format!("{}/{name}/", plugconv::GENERATED_FOLDER)
+        } else {
+            String::new()
+        };
+        let reads = client.after.reads.as_deref().filter(|file| !file.is_empty()).unwrap_or("(no manifest)");
+        vec![name.clone(), loads(&client.before), loads(&client.after), copy + reads]
+    })
+}
+
+const COLUMNS: [&str; 4] = ["client", "before", "after", "then reads"];
+
+fn one(out: &mut Terminal, plugin: &MigrationReport, done: &str) -> io::Result<()> {
+    let (style, status, _) = label(plugin.status);
+    out.line(format_args!("{done}. {}: {style}{status}{style:#}", title(&plugin.name, None)))?;
+    if !plugin.clients.is_empty() {
+        out.line("")?;
+        out.table(
+            &[(DIM, COLUMNS.map(Into::into).into())]
+                .into_iter()
+                .chain(transitions(plugin).map(|row| (BOLD, row)))
+                .collect::<Vec<_>>(),
+        )?;
+    }
+    if !plugin.changes.is_empty() {
+        out.line("")?;
+    }
+    plugin.changes.iter().try_for_each(|change| out.paragraph(change))
+}
+
+/// The plugins by how they fare, and their changes by cause.
+fn groups(plugins: &[MigrationReport]) -> Vec<(Style, Vec<String>)> {
+    let mut rows = Vec::new();
+    for status in plugins.iter().map(|plugin| plugin.status).collect::<std::collections::BTreeSet<_>>() {
+        let members: Vec<&MigrationReport> = plugins.iter().filter(|plugin| plugin.status == status).collect();
+        let (style, name, meaning) = label(status);
+        let meaning = if status == Readiness::LeftAsIs {
+            listing(members.iter().map(|plugin| &plugin.name))
+        } else {
+            meaning.into()
+        };
+        rows.push((style, vec![format!("{:>4}", members.len()), name.into(), meaning]));
+        let mut causes: IndexMap<(&str, &str), (usize, IndexSet<&str>)> = IndexMap::new();
+        for (plugin, change) in members.iter().flat_map(|plugin| std::iter::repeat(plugin).zip(&plugin.changes)) {
+            let (subject, cause) = change.rsplit_once(": ").unwrap_or_default();
+            let cause = if cause.starts_with("moved to") { "moved to a folder of its name" } else { cause };
+            let (number, holders) = causes.entry((subject.split(' ').next().unwrap_or_default(), cause)).or_default();
+            *number += 1;
+            holders.insert(&plugin.name);
+        }
+        let row = |((kind, cause), (number, holders))| {
+            (
+                Style::new(),
+                vec![
+                    String::new(),
+                    String::new(),
+                    format!("{}: {cause} ({})", count(number, kind), listing::<&str>(holders)),
+                ],
+            )
+        };
+        rows.extend(causes.into_iter().map(row));
+    }
+    rows
+}
+
+/// A plugin's text must not become markup, a mention or another table cell.
+fn escaped(text: &str) -> String {
+    clean(text).chars().map(|c| if "\\`*_[]<>|#@&!~".contains(c) { format!("\\{c}") } else { c.into() }).collect()
+}
+
+fn markdown(outcome: &MigrationOutcome) -> String {
+    let row = |cells: Vec<String>| {
+        format!("| {} |\n", cells.iter().map(|cell| escaped(cell.trim())).collect::<Vec<_>>().join(" | "))
+    };
+    let table = |heads: &[&str], rows: String| {
+        format!("{}|{}\n{rows}\n", row(heads.iter().map(|head| (*head).into()).collect()), " --- |".repeat(heads.len()))
+    };
+    let bullets = |lines: Vec<String>| {
+        if lines.is_empty() {
+            String::new()
+        } else {
+            lines.iter().map(|line| format!("- {}\n", escaped(line))).collect::<String>() + "\n"
+        }
+    };
+    let said = |finding: &plugconv::Finding| {
+        format!("{} ({}) {}", finding.place, finding.code.id(), finding.message).trim().to_owned()
+    };
+    let mut text = "# Migration to Agent Plugins 1.0.0\n\nThe standard files become the source of truth; `plugconv sync` regenerates the vendor files from them.\n\n".to_owned();
+    text += &table(
+        &["Plugins", "Status", "Details"],
+        groups(&outcome.plugins).into_iter().map(|(_, cells)| row(cells)).collect(),
+    );
+    text += &bullets(outcome.findings.iter().map(said).collect());
+    for plugin in outcome.plugins.iter().filter(|plugin| plugin.status != Readiness::Current) {
+        text += &format!("## {}: {}\n\n", escaped(&plugin.name), label(plugin.status).1);
+        if !plugin.clients.is_empty() {
+            text += &table(&COLUMNS, transitions(plugin).map(row).collect());
+        }
+        text += &bullets(plugin.changes.iter().cloned().chain(plugin.findings.iter().map(said)).collect());
+    }
+    text.trim_end().to_owned() + "\n"
+}
+
+pub fn sync(Sync { folder, check, force, json }: Sync) -> Verdict {
+    let outcome = Synchronization { input: input(&folder), check, force }.run()?;
+    let mut stdout = Terminal::stdout();
+    if json {
+        stdout.json(&outcome)?;
+        return Ok(outcome.succeeded());
+    }
+    stdout.patch(&outcome.patch)?;
+    let mut out = if outcome.succeeded() { stdout } else { Terminal::stderr() };
+    outcome.written.iter().try_for_each(|file| out.line(format_args!("  updated {}", clean(file))))?;
+    let behind =
+        outcome.plugins.iter().filter(|plugin| plugin.findings.iter().any(|finding| finding.is_error())).count();
+    let plugins = count(outcome.plugins.len(), "plugin");
+    match (outcome.succeeded(), behind) {
+        (true, _) => out.line(format_args!("{GOOD}In step{GOOD:#}: {plugins}."))?,
+        (false, 0) => out.line(format_args!("{WARNING}Not in step.{WARNING:#}"))?,
+        (false, _) => out.line(format_args!("{WARNING}Not in step{WARNING:#}: {behind} of {plugins}."))?,
+    }
+    let own = outcome
+        .plugins
+        .iter()
+        .flat_map(|plugin| plugin.findings.iter().map(|finding| (plugin.source.as_path(), finding)));
+    out.findings(outcome.findings.iter().map(|finding| (folder.as_path(), finding)).chain(own), &[])?;
+    out.finish()?;
+    Ok(outcome.succeeded())
+}

@@ -1,0 +1,272 @@
+//! `migrate`: makes the standard files the source of truth, in place.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::PathBuf;
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::inspect::{View, view};
+use super::site::{self, Site};
+use crate::client::Client;
+use crate::error::Result;
+use crate::inplace::{self, Migrated, Serving, Stored, Wishes, catalogs, fingerprint};
+use crate::pipeline::Source;
+use crate::plan::{Base, Change, Patch, Plan, blob_id};
+use crate::report::{Code, Finding, Place, as_text, listing, locate};
+use crate::source::{Input, Member, git};
+use crate::tree::{File, path};
+
+/// A migration to carry out or to preview.
+#[derive(Clone, Debug, Default)]
+pub struct Migration {
+    /// The repository or plugin.
+    pub input: Input,
+    /// Clients to serve besides those that it serves today.
+    pub clients: Vec<&'static Client>,
+    /// Remove the vendor files that no served client needs.
+    pub prune: bool,
+    /// Apply it, rather than only return the diff.
+    pub write: bool,
+    /// Change files even if git could not bring them back.
+    pub allow_dirty: bool,
+}
+
+/// What a migration did, or would do.
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+pub struct MigrationOutcome {
+    /// One report for each plugin.
+    pub plugins: Vec<MigrationReport>,
+    /// Findings about the repository as a whole.
+    pub findings: Vec<Finding>,
+    /// The number of files that change.
+    pub files: usize,
+    /// Whether they have changed.
+    pub written: bool,
+    /// The changes as a unified diff, unless they were written.
+    #[serde(rename = "diff", skip_serializing_if = "Patch::is_empty")]
+    #[schemars(with = "Option<String>")]
+    pub patch: Patch,
+}
+
+/// The migration of one plugin.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct MigrationReport {
+    /// The plugin's name.
+    pub name: String,
+    /// The plugin's folder.
+    #[serde(serialize_with = "as_text")]
+    pub source: PathBuf,
+    /// How it fares.
+    pub status: Readiness,
+    /// What changes besides the files that are added.
+    pub changes: Vec<String>,
+    /// Each client that loads it before or after, by name.
+    pub clients: IndexMap<String, Transition>,
+    /// What the user should know.
+    pub findings: Vec<Finding>,
+}
+
+/// How a plugin fares in a migration.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Readiness {
+    /// It was migrated before, and nothing changes.
+    Current,
+    /// Files are only added.
+    Ready,
+    /// Components move or are repaired, or a client gets a copy of its own.
+    WithChanges,
+    /// A client would lose something, or the plugin has an error.
+    LeftAsIs,
+}
+
+/// What one client loads before and after.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Transition {
+    /// How it is served. Absent for a client that merely happens to load the plugin.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub serving: Option<Serving>,
+    /// What it loads today.
+    pub before: View,
+    /// What it loads afterwards.
+    pub after: View,
+}
+
+/// One plugin's part in the whole.
+struct Part {
+    report: MigrationReport,
+    changes: Vec<Change>,
+    /// Changed files that we generated, and so need no git to bring back.
+    replaceable: Vec<String>,
+    patch: Patch,
+    member: Option<catalogs::Member>,
+}
+
+impl MigrationOutcome {
+    /// Whether there was no error. A plugin that is left as it is for its clients' sake is none.
+    pub fn succeeded(&self) -> bool {
+        !self.plugins.iter().flat_map(|plugin| &plugin.findings).chain(&self.findings).any(Finding::is_error)
+    }
+}
+
+impl Migration {
+    /// Migrates every plugin that can be without any client losing something.
+    pub fn run(&self) -> Result<MigrationOutcome> {
+        let mut site = Site::open(&self.input, self.write)?;
+        let known = std::mem::take(&mut site.repository.catalogs);
+        let listed: HashMap<&str, HashSet<&str>> =
+            known.iter().map(|c| (c.path.as_str(), c.entries.iter().filter_map(catalogs::home_of).collect())).collect();
+        let parts = site.repository.each(&self.input, |member| self.plugin(member, &listed));
+        let mut outcome =
+            MigrationOutcome { findings: std::mem::take(&mut site.repository.findings), ..MigrationOutcome::default() };
+        let (mut changes, mut members, mut replaceable) = (Vec::new(), Vec::new(), HashSet::new());
+        for part in parts {
+            outcome.plugins.push(part.report);
+            outcome.patch.append(part.patch);
+            changes.extend(part.changes);
+            members.extend(part.member);
+            replaceable.extend(part.replaceable);
+        }
+        let updated = catalogs::update(&site.catalog_files, &known, &members, &self.clients, &mut outcome.findings);
+        let plan = Plan { changes: site::changes(&site.catalog_files, &updated), conflicts: Vec::new() };
+        outcome.patch.append(Patch::of(&plan, &Base { secret: &plan.secret_files(), ..Base::default() }));
+        changes.extend(plan.changes);
+        locate(&mut outcome.findings, &site.catalog_files);
+        outcome.files = changes.len();
+        if self.write && !self.allow_dirty {
+            outcome
+                .findings
+                .extend(unrecoverable(&site, changes.iter().filter(|change| !replaceable.contains(&change.path))));
+        }
+        if self.write && !outcome.findings.iter().any(Finding::is_error) {
+            site.apply(changes)?;
+            outcome.written = true;
+        }
+        Ok(outcome)
+    }
+
+    fn plugin(&self, Member { place, folder, picked }: Member, listed: &HashMap<&str, HashSet<&str>>) -> Part {
+        let source = Source::read(folder, None);
+        let folder = &source.folder;
+        let is_listed = |client: &Client| {
+            client
+                .catalogs
+                .iter()
+                .find_map(|file| listed.get(file))
+                .is_some_and(|places| places.contains(place.as_str()))
+        };
+        let stored = Stored::read(&folder.tree).and_then(std::result::Result::ok).unwrap_or_default();
+        let attempt = || {
+            if picked {
+                return Err(vec![
+                    Code::LeftAsIs
+                        .say("It shares its folder with other plugins, and a standard package needs its own."),
+                ]);
+            }
+            let migrated =
+                inplace::migrate(&source, &Wishes { added: &self.clients, prune: self.prune, is_listed: &is_listed })?;
+            let changes = site::changes(&folder.tree, &migrated.tree);
+            let mut obstacles = site::obstacles(folder, &changes);
+            obstacles.extend(site::edited(&stored, &changes).map(|change| site::edit_conflict(change.path.as_ref())));
+            if obstacles.is_empty() { Ok((migrated, changes)) } else { Err(obstacles) }
+        };
+        let name = Some(&source.plugin.metadata.name).filter(|name| !name.is_empty()).unwrap_or(&folder.name).clone();
+        let mut report = MigrationReport {
+            name,
+            source: folder.path.clone(),
+            status: Readiness::LeftAsIs,
+            changes: Vec::new(),
+            clients: IndexMap::new(),
+            findings: Vec::new(),
+        };
+        let (Migrated { tree, metadata, clients, moved, changes: notes, mut findings }, changes) = match attempt() {
+            Ok(done) => done,
+            Err(mut findings) => {
+                locate(&mut findings, &folder.tree);
+                return Part {
+                    report: MigrationReport { findings, ..report },
+                    changes: Vec::new(),
+                    replaceable: Vec::new(),
+                    patch: Patch::default(),
+                    member: None,
+                };
+            }
+        };
+        let copies = clients.iter().filter(|served| {
+            served.serving == Some(Serving::Folder)
+                && stored.config.clients.get(served.client.name) != Some(&Serving::Folder)
+        });
+        report.changes = notes
+            .into_iter()
+            .chain(copies.map(|served| format!("client {}: gets a copy of its own", served.client.name)))
+            .collect();
+        report.status = match (changes.is_empty(), report.changes.is_empty()) {
+            (true, _) => Readiness::Current,
+            (false, true) => Readiness::Ready,
+            (false, false) => Readiness::WithChanges,
+        };
+        for served in clients.iter().filter(|served| served.serving.is_some() || served.before.is_some()) {
+            let [before, after] = [&served.before, &served.after].map(|loaded| view(served.client, loaded.as_ref()));
+            report.clients.insert(served.client.name.to_owned(), Transition { serving: served.serving, before, after });
+        }
+        findings.extend(
+            source
+                .findings
+                .iter()
+                .filter(|finding| finding.code == Code::Disagreement && stored.state.inputs.is_empty())
+                .cloned(),
+        );
+        locate(&mut findings, &folder.tree);
+        let plan = Plan { changes, conflicts: Vec::new() };
+        let patch = if self.write { Patch::default() } else { preview(&plan, &place, &moved) };
+        let is_ours =
+            |change: &&Change| stored.state.generated.contains_key(&change.path) || Stored::is_own_file(&change.path);
+        let replaceable = plan.changes.iter().filter(is_ours).map(|change| path::join(&place, &change.path)).collect();
+        let config = Stored::read(&tree).and_then(std::result::Result::ok).unwrap_or_default().config;
+        let changes = site::below(&place, plan.changes).collect();
+        Part {
+            report: MigrationReport { findings, ..report },
+            changes,
+            replaceable,
+            patch,
+            member: Some(catalogs::Member { place, config, metadata }),
+        }
+    }
+}
+
+fn preview(plan: &Plan, place: &str, moved: &BTreeMap<String, String>) -> Patch {
+    Patch::of(plan, &Base { prefix: place, moved: Some(moved), secret: &plan.secret_files(), links: None })
+}
+
+/// The files about to be changed or deleted whose contents git does not have.
+fn unrecoverable<'a>(site: &Site, changes: impl Iterator<Item = &'a Change>) -> Option<Finding> {
+    let root = site.root.canonicalize().ok()?;
+    let repository = git::Repository::around(&root);
+    let index = repository.as_ref().and_then(git::Repository::index);
+    let is_staged = |path: &str, file: &File| {
+        let inside = root
+            .join(path)
+            .strip_prefix(&repository.as_ref()?.root)
+            .ok()?
+            .to_str()?
+            .replace(std::path::MAIN_SEPARATOR, "/");
+        let staged = index.as_ref()?.entry_by_path(inside.as_str().into())?.id.to_string();
+        // Git may have been told to check files out with CRLF.
+        let with_lf = file
+            .text()
+            .ok()
+            .filter(|_| fingerprint(file) != file.digest().unwrap_or_default())
+            .map(|text| File::from(text.replace("\r\n", "\n")));
+        Some([file].into_iter().chain(&with_lf).any(|file| blob_id(file).is_ok_and(|id| id == staged)))
+    };
+    let dirty =
+        changes.filter(|change| change.before.as_ref().is_some_and(|file| is_staged(&change.path, file) != Some(true)));
+    let dirty: Vec<&String> = dirty.map(|change| &change.path).collect();
+    let message = format!(
+        "Git could not bring back {}, which would be changed or deleted. Nothing was written.",
+        listing(&dirty)
+    );
+    dirty.first().map(|first| Code::DirtyFiles.at(Place::file(first), message))
+}

@@ -1,0 +1,188 @@
+//! The first half of a migration: write the standard files, and record how each vendor's files differ from them.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Stored;
+use super::generate::{parse, standard_plugin};
+use crate::adapters::Format;
+use crate::adapters::syntax::documents;
+use crate::carry::{self, Home, Record, capture};
+use crate::client::{Client, Facts};
+use crate::fit::{self, Brief, Fit, Outcome};
+use crate::model::{Document, Key, Kind, Plugin, SKILL_FILE};
+use crate::pipeline::Source;
+use crate::tree::{Tree, path};
+
+pub struct Adopted {
+    /// The folder with its standard files, and the vendor files that they did not displace.
+    pub tree: Tree,
+    /// The vendor files as they were, for their comments and layout.
+    pub vendor: Tree,
+    pub stored: Stored,
+    /// The new name of each skill or command that had to change it.
+    pub renamed: HashMap<String, String>,
+    /// The old path of each skill that moved.
+    pub moved: std::collections::BTreeMap<String, String>,
+    pub changes: Vec<String>,
+}
+
+pub fn brief<'a>(facts: &'static Facts, origin: Format, exempt: &'a HashSet<String>) -> Brief<'a> {
+    Brief { facts, origin, allow_wider_access: false, portable_skills: false, exempt }
+}
+
+fn is_shared_skill(document: &Document) -> bool {
+    document.kind == Kind::Skill && path::name(&document.path).eq_ignore_ascii_case(SKILL_FILE)
+}
+
+pub fn adopt(source: &Source) -> Adopted {
+    let standard = Format::STANDARD.facts();
+    let (vendor, skills) = share_skills(source);
+    let mut folder = source.folder.clone();
+    (folder.tree, folder.listing) =
+        (vendor.clone(), folder.listing.filter(|_| !source.folder.tree.has_folder(carry::FOLDER)));
+    let reread = (!skills.moves.is_empty()).then(|| Source::read(folder, None));
+    let united = reread.as_ref().unwrap_or(source);
+
+    let mut common = united.parsed.plugin.clone();
+    // What an earlier import left in its carry is worth having for the vendors.
+    (common.servers, common.settings) = (source.plugin.servers.clone(), source.plugin.settings.clone());
+    if reread.is_some() && source.was.is_empty() && source.plugin.servers == source.parsed.plugin.servers {
+        common.servers = united.parsed.plugin.servers.clone();
+    }
+    common.documents.retain(|document| !is_shared_skill(document));
+    let vendors: Vec<_> = source
+        .formats
+        .iter()
+        .filter(|format| format.is_written())
+        .map(|format| (*format, parse(*format, &vendor, source)))
+        .collect();
+    let metadata =
+        |format: Format| vendors.iter().find(|(own, _)| *own == format).map(|(_, parsed)| &parsed.plugin.metadata);
+    // The clients that will read the standard manifest must find the name that they know.
+    let readers =
+        Client::all().filter(|client| client.readings.iter().any(|(_, facts)| facts.format == Format::STANDARD));
+    common.metadata.name = readers
+        .filter_map(|client| metadata(client.target.format))
+        .next()
+        .map_or(common.metadata.name, |own| own.name.clone());
+    let versions = vendors.iter().filter_map(|(_, parsed)| parsed.plugin.metadata.version.clone());
+    common.metadata.version = versions.fold(common.metadata.version, |best, other| {
+        Some(best.filter(|best| !is_lower(best, &other)).unwrap_or(other))
+    });
+
+    let exempt = skills.plugin.documents.iter().map(|skill| skill.key().to_string()).collect();
+    let mut plugin = Plugin { hooks: Vec::new(), files: vendor.clone(), ..common.clone() };
+    plugin.documents.extend(skills.plugin.documents.iter().cloned());
+    let mut fitted = fit::fit_in_place(plugin, brief(standard, source.format(), &exempt));
+    // Hooks that are already in a namespace stay the author's own.
+    fitted.plugin.hooks = vendors
+        .iter()
+        .filter(|(format, _)| *format == Format::STANDARD)
+        .flat_map(|(_, parsed)| parsed.plugin.hooks.clone())
+        .collect();
+    fitted.plugin.files.remove("mcp.json");
+    let mut tree = standard.write(&fitted.plugin, None);
+    tree.retain(|file, _| vendor.contains_key(file) || !Format::all().skip(1).any(|format| format.manifest() == file));
+    carry::keep_layout(
+        &mut tree,
+        &if source.formats.contains(&Format::STANDARD) { vendor.clone() } else { Tree::default() },
+    );
+
+    let mut stored = Stored::default();
+    let overlays = Format::all().skip(1).map(Format::manifest);
+    let bare: Tree = tree
+        .iter()
+        .filter(|(file, _)| overlays.clone().all(|overlay| overlay != *file))
+        .map(|(file, content)| (file.clone(), content.clone()))
+        .collect();
+    let written = standard_plugin(&bare, &source.folder.name).plugin;
+    let became = |key: &Key| match fitted.fates.get(key).map(|fate| &fate.outcome) {
+        None | Some(Outcome::Stays) => Some(key.clone()),
+        Some(Outcome::Becomes(keys)) => keys.first().cloned(),
+        Some(_) => None,
+    };
+    let records = differences(&common, &without(written, &skills.plugin.documents), became);
+    stored.state.records = stored.config.keep_readable(None, records);
+    for (format, parsed) in vendors.iter().filter(|(format, _)| *format != Format::STANDARD) {
+        let mut own = parsed.plugin.clone();
+        own.documents.retain(|document| !is_shared_skill(document));
+        let by_name: HashMap<(Kind, &str), Key> =
+            common.documents.iter().map(|d| ((d.kind, d.name.as_str()), d.key())).collect();
+        let (paths, names): (HashSet<Key>, HashMap<Key, &str>) = (
+            common.documents.iter().map(Document::key).collect(),
+            own.documents.iter().map(|d| (d.key(), d.name.as_str())).collect(),
+        );
+        let twin = |key: &Key| match names.get(key) {
+            Some(name) if !paths.contains(key) => by_name.get(&(key.0, *name)).cloned(),
+            _ => Some(key.clone()),
+        };
+        let records = stored.config.keep_readable(Some(*format), differences(&own, &common, twin));
+        stored.state.variants.insert(*format, records);
+        let mut home = Home::of(&parsed.plugin, &parsed.layout, *format, &vendor, &[]);
+        // A path that led somewhere before the skills moved is dropped, not kept as the author's own.
+        home.layout.dangling.retain(|spelled| {
+            source.parsed.layout.dangling.contains(spelled)
+                || crate::adapters::syntax::discover::resolve(&source.tree, &parsed.layout.manifest, spelled).is_none()
+        });
+        home.exempt.retain(|label| !label.starts_with("file ") && !label.starts_with("skill "));
+        stored.state.homes.push(home);
+    }
+    stored.state.variants.retain(|_, records| !records.is_empty());
+
+    let (mut renamed, mut moved, mut changes) = (HashMap::new(), std::collections::BTreeMap::new(), Vec::new());
+    for (fit, before) in [(&skills, &source.parsed.plugin), (&fitted, &common)] {
+        let after: HashMap<Key, &Document> =
+            fit.plugin.documents.iter().map(|document| (document.key(), document)).collect();
+        for old in &before.documents {
+            let Some((fate, Outcome::Becomes(keys))) = fit.fates.get(&old.key()).map(|fate| (fate, &fate.outcome))
+            else {
+                continue;
+            };
+            let Some(new) = keys.first().and_then(|key| after.get(key)) else { continue };
+            renamed.insert(old.name.clone(), new.name.clone());
+            moved.extend(is_shared_skill(old).then(|| (new.path.clone(), old.path.clone())));
+            let notes = fate.notes.iter().filter(|_| is_shared_skill(old)).cloned();
+            let notes = notes.chain((new.kind != old.kind).then(|| format!("becomes a {} too", new.kind)));
+            changes.extend(notes.map(|note| format!("{} {}: {note}", old.kind, old.name)));
+        }
+    }
+    Adopted { tree, vendor, stored, renamed, moved, changes }
+}
+
+/// Every client reads the same skills. They are repaired and moved as the standard needs, but their tokens stay.
+fn share_skills(source: &Source) -> (Tree, Fit<'static>) {
+    static NONE: std::sync::LazyLock<HashSet<String>> = std::sync::LazyLock::new(HashSet::new);
+    let mut documents: Vec<Document> =
+        source.parsed.plugin.documents.iter().filter(|document| is_shared_skill(document)).cloned().collect();
+    let mut files = source.folder.tree.clone();
+    for skill in &mut documents {
+        skill.body.dialect = None;
+        files.remove(&skill.path);
+    }
+    let fit = fit::fit_in_place(
+        Plugin { documents, files, ..Plugin::default() },
+        brief(Format::STANDARD.facts(), source.format(), &NONE),
+    );
+    let mut tree = fit.plugin.files.clone();
+    tree.extend(fit.plugin.documents.iter().map(|skill| (skill.path.clone(), documents::print(skill))));
+    (tree, fit)
+}
+
+fn without(mut plugin: Plugin, skills: &[Document]) -> Plugin {
+    let shared: HashSet<&String> = skills.iter().map(|skill| &skill.path).collect();
+    plugin.documents.retain(|document| !shared.contains(&document.path));
+    plugin
+}
+
+/// Hooks and features stay in their own files, so they need no records.
+fn differences(original: &Plugin, written: &Plugin, became: impl Fn(&Key) -> Option<Key>) -> Vec<Record> {
+    let mut records = capture::components(original, written, became);
+    records.retain(|record| record.component != "features" && !record.component.starts_with("hook "));
+    records
+}
+
+/// Whether both are semantic versions, and the first comes before the second.
+pub fn is_lower(a: &str, b: &str) -> bool {
+    let version = |text: &str| semver::Version::parse(text.trim_start_matches('v')).ok();
+    version(a).zip(version(b)).is_some_and(|(a, b)| a < b)
+}

@@ -1,0 +1,143 @@
+//! Keeps a migrated repository's marketplaces in step with its plugins.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::adopt::is_lower;
+use super::{Config, Serving};
+use crate::GENERATED_FOLDER;
+use crate::adapters::syntax::catalog::{Catalog, Listing, Origin};
+use crate::adapters::syntax::{BOM, data, json};
+use crate::client::{CatalogFacts, Client};
+use crate::model::Metadata;
+use crate::pipeline::catalogs;
+use crate::report::Finding;
+use crate::tree::{Tree, path};
+
+/// Lists the marketplace files that are generated from the others.
+pub const FILE: &str = "dev.plugconv/catalogs.json";
+
+#[derive(Default, Serialize, Deserialize)]
+struct Record {
+    version: u32,
+    generated: BTreeSet<String>,
+}
+
+/// A migrated plugin.
+pub struct Member {
+    pub place: String,
+    pub config: Config,
+    pub metadata: Metadata,
+}
+
+impl Member {
+    fn serving(&self, facts: &CatalogFacts) -> Option<(&'static Client, Serving)> {
+        let is_own = |client: &Client| matches!(client.target.catalogs, [own] if std::ptr::eq(*own, facts));
+        self.config.served().find(|(client, _)| is_own(client))
+    }
+
+    /// Where the client of these facts gets the plugin.
+    fn place_for(&self, facts: &CatalogFacts) -> String {
+        match self.serving(facts) {
+            Some((client, Serving::Folder)) => path::join(&self.place, &format!("{GENERATED_FOLDER}/{}", client.name)),
+            _ => self.place.clone(),
+        }
+    }
+}
+
+/// The plugin's own folder, for an entry that may point to a copy inside it.
+pub fn home_of(entry: &Listing) -> Option<&str> {
+    let place = entry.local()?;
+    Some(place.split_once(GENERATED_FOLDER).map_or(place, |(home, _)| home.trim_end_matches('/')))
+}
+
+/// `files` has the marketplace files and our list of them. `added` clients get a marketplace if they have none.
+pub fn update(
+    files: &Tree,
+    all: &[Catalog],
+    members: &[Member],
+    added: &[&Client],
+    findings: &mut Vec<Finding>,
+) -> Tree {
+    let mut record: Record =
+        files.text(FILE).and_then(|text| serde_json::from_str(text.trim_start_matches(BOM)).ok()).unwrap_or_default();
+    let kept: Vec<Catalog> = all.iter().filter(|catalog| !record.generated.contains(&catalog.path)).cloned().collect();
+    let by_place: std::collections::HashMap<&str, &Member> =
+        members.iter().map(|member| (member.place.as_str(), member)).collect();
+    let in_step = |entry: &Listing, facts: &CatalogFacts| {
+        let mut entry = entry.clone();
+        if let Some(member) = home_of(&entry).and_then(|home| by_place.get(home)) {
+            let listed = entry.entry.get("version").and_then(json::text);
+            // A vendor whose own version is recorded as a difference keeps the one that it lists.
+            let is_own = member
+                .config
+                .differences
+                .iter()
+                .any(|d| d.field == "/version" && d.standard == Some(json!(member.metadata.version)));
+            if let Some((_, newer)) =
+                listed.zip(member.metadata.version.as_ref()).filter(|(listed, own)| !is_own && is_lower(listed, own))
+            {
+                json::put(&mut entry.entry, "/version", json!(newer));
+            }
+            entry.origin = Origin::Local(member.place_for(facts));
+        }
+        entry
+    };
+    let mut tree = files.clone();
+    let mut put = |path: &str, document: &Value| {
+        let text =
+            files.text(path).map_or_else(|| json::print(document), |earlier| data::reprint(path, earlier, document));
+        tree.insert(path.to_owned(), text.into());
+    };
+    let united = catalogs::united(&kept);
+    for catalog in &kept {
+        let Some(mut document) = files.text(&catalog.path).and_then(|text| json::parse(text).ok()) else { continue };
+        let Some(entries) = document.get_mut("plugins").and_then(Value::as_array_mut) else { continue };
+        for old in &catalog.entries {
+            let (new, slot) = (
+                in_step(old, catalog.facts),
+                entries.iter_mut().find(|entry| entry.get("name") == old.entry.get("name")),
+            );
+            let source = (catalog.facts.source)(&new.origin)
+                .filter(|_| new.origin != old.origin)
+                .map(|source| ("/source", source));
+            let version = new.entry.get("version").map(|version| ("/version", version.clone()));
+            slot.into_iter().for_each(|slot| {
+                source.iter().chain(&version).for_each(|(key, value)| json::put(slot, key, value.clone()))
+            });
+        }
+        let is_new = |entry: &&Listing| {
+            catalog.entries.iter().all(|own| own.name != entry.name && home_of(own) != home_of(entry))
+        };
+        let is_wanted = |entry: &&Listing| {
+            let serving = home_of(entry).and_then(|home| by_place.get(home)?.serving(catalog.facts));
+            serving.is_some_and(|(client, _)| added.contains(&client))
+        };
+        entries.extend(
+            united
+                .iter()
+                .filter(is_wanted)
+                .filter(is_new)
+                .filter_map(|entry| in_step(entry, catalog.facts).print(catalog.facts, None)),
+        );
+        put(&catalog.path, &document);
+    }
+    for facts in crate::adapters::syntax::catalog::all_facts()
+        .filter(|facts| !kept.is_empty() && kept.iter().all(|own| !std::ptr::eq(own.facts, *facts)))
+    {
+        let needs_one = |member: &Member| {
+            member.serving(facts).is_some_and(|(client, how)| how == Serving::Folder || added.contains(&client))
+        };
+        if record.generated.contains(facts.paths[0]) || members.iter().any(needs_one) {
+            let entries: Vec<Listing> = united.iter().map(|entry| in_step(entry, facts)).collect();
+            put(facts.paths[0], &catalogs::print(facts, "", &kept, &entries, findings));
+            record.generated.insert(facts.paths[0].to_owned());
+        }
+    }
+    if !record.generated.is_empty() {
+        put(FILE, &json!(Record { version: 1, ..record }));
+    }
+    tree
+}

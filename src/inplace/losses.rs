@@ -1,0 +1,97 @@
+//! What a client would lose, by comparing what it loads before and after.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::adapters::syntax::hooks::matcher;
+use crate::compare;
+use crate::model::{Component, Hook, Id, Kind, Matcher, Server, name};
+use crate::pipeline::Loaded;
+use crate::report::Class;
+
+/// Commands and skills stand in for each other, since every client invokes both by name.
+fn identity(component: Component, renamed: &HashMap<String, String>) -> Id {
+    let Id { kind, name } = component.id();
+    match component {
+        Component::Hook(.., hook) => Id { kind, name: hook.event.map_or(name, |event| format!("{event:?}")) },
+        Component::Document(_) => {
+            let name = name::slug(renamed.get(&name).unwrap_or(&name), "");
+            Id { kind: if kind == Kind::Command { Kind::Skill } else { kind }, name }
+        }
+        _ => Id { kind, name },
+    }
+}
+
+/// Each loss, in words. `renamed` has the new names of the documents.
+pub fn losses(
+    before: &Loaded,
+    after: Option<&Loaded>,
+    renamed: &HashMap<String, String>,
+    counts: impl Fn(Component) -> bool,
+) -> Vec<String> {
+    let mut present: HashMap<Id, Vec<Component>> = HashMap::new();
+    after
+        .iter()
+        .flat_map(|after| after.components())
+        .for_each(|now| present.entry(identity(now, &HashMap::new())).or_default().push(now));
+    let degrading = before.parsed.findings.iter().filter(|finding| finding.code.class() == Class::Degrades);
+    let broken: HashSet<_> = degrading.flat_map(|finding| &finding.components).collect();
+    let mut lost = Vec::new();
+    for old in
+        before.components().filter(|old| old.id().kind != Kind::Setting && counts(*old) && can_fire(*old, before))
+    {
+        let twins = present.get_mut(&identity(old, renamed)).filter(|twins| !twins.is_empty());
+        let twin = match (old, twins) {
+            (Component::Hook(..), Some(twins)) => twins.pop(),
+            (_, twins) => twins
+                .and_then(|twins| twins.first().copied())
+                .or_else(|| present.get(&identity(old, &HashMap::new()))?.first().copied()),
+        };
+        let what = match (old, twin) {
+            (_, None) => Some(old.id().to_string()),
+            // What the client ignored before, it cannot lose.
+            _ if broken.contains(&old.key()) => None,
+            (Component::Server(name, a), Some(Component::Server(_, b))) => {
+                let inherits = after.is_some_and(|after| after.facts.servers.expands_variables());
+                server_loss(a, b, inherits).map(|part| format!("the {part} of server {name}"))
+            }
+            (Component::Document(a), Some(Component::Document(b))) => {
+                b.traits.access.gain_over(&a.traits.access).map(|_| format!("the limits of {}", old.id()))
+            }
+            _ => None,
+        };
+        lost.extend(what);
+    }
+    let name = |loaded: &Loaded| {
+        Some(loaded.parsed.plugin.metadata.name.clone()).filter(|_| !loaded.parsed.layout.manifest.is_empty())
+    };
+    let is_installable = before.parsed.rejection().is_none();
+    lost.extend(
+        name(before)
+            .filter(|old| is_installable && after.and_then(name).is_some_and(|new| new != *old))
+            .map(|old| format!("the name {old}")),
+    );
+    lost
+}
+
+/// A hook for a tool that the client does not have is listed, but never runs.
+fn can_fire(component: Component, loaded: &Loaded) -> bool {
+    let Component::Hook(set, _, Hook { matcher: Matcher::Tools(tools), .. }) = component else { return true };
+    set.format.hooks().is_none_or(|facts| !matcher::patterns(tools, facts, &loaded.parsed.plugin).is_empty())
+}
+
+/// A server's authentication or restriction that is gone. A client that `inherits` variables need not be told of them.
+fn server_loss(a: &Server, b: &Server, inherits: bool) -> Option<String> {
+    let differences = compare::components(Component::Server("", a), Component::Server("", b));
+    let needs_input = |header: &str| a.headers.get(header).is_some_and(|value| value.inputs().next().is_some());
+    let lost =
+        differences.into_iter().filter(|difference| !difference.adds).find(|difference| match difference.field {
+            "transport" => true,
+            "options" => !difference.text.starts_with("timeout"),
+            "headers" => difference.text.split(' ').nth(1).is_some_and(needs_input),
+            "url" => a.url.inputs().next().is_some(),
+            "env" => !inherits && !b.is_shell_script() && difference.text.ends_with("removed"),
+            "extra" => a.lost_sign_in(b),
+            _ => false,
+        })?;
+    Some(lost.text.rsplit_once(' ').map_or(lost.field, |(subject, _)| subject).to_owned())
+}

@@ -1,0 +1,16 @@
+//! One folder that serves every client: standard files as the source of truth, vendor files generated beside them.
+//!
+//! Pure, like the pipeline: a tree goes in, and a tree comes out.
+
+mod adopt;
+pub mod catalogs;
+mod config;
+mod generate;
+mod losses;
+mod serve;
+mod state;
+
+pub use self::config::{CONFIG, Config, Serving};
+pub use self::generate::generate;
+pub use self::serve::{Migrated, Wishes, migrate};
+pub use self::state::{Stored, fingerprint};

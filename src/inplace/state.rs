@@ -1,0 +1,124 @@
+//! `dev.plugconv/sync.json`: what `sync` must remember, and people need not read.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{CONFIG, Config, Serving};
+use crate::adapters::Format;
+use crate::adapters::syntax::BOM;
+use crate::carry::{self, Home, Record};
+use crate::model::{SKILL_FILE, is_default};
+use crate::report::{Code, Finding, Place};
+use crate::tree::{File, Tree, digest, path};
+
+const FILE: &str = "dev.plugconv/sync.json";
+const VERSION: u32 = 1;
+
+/// What the last `migrate` or `sync` of a plugin did.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct State {
+    /// The version of this format.
+    pub version: u32,
+    /// A hash of the files that the generated ones were made from.
+    pub inputs: String,
+    /// The hash of each generated file, with LF line ends.
+    pub generated: BTreeMap<String, String>,
+    /// The differences for all vendors that `plugconv.toml` does not show.
+    #[serde(skip_serializing_if = "is_default")]
+    pub records: Vec<Record>,
+    /// The same for each format.
+    #[serde(skip_serializing_if = "is_default")]
+    #[schemars(with = "IndexMap<String, Vec<Record>>")]
+    pub variants: IndexMap<Format, Vec<Record>>,
+    /// How each adopted format's files were laid out and spelled.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub homes: Vec<Home>,
+}
+
+/// Both of a migrated plugin's own files.
+#[derive(Clone, Debug, Default)]
+pub struct Stored {
+    pub config: Config,
+    pub state: State,
+}
+
+/// A hash that a checkout with other line ends does not change.
+pub fn fingerprint(file: &File) -> String {
+    match file.text() {
+        Ok(text) if text.contains('\r') => digest(text.replace("\r\n", "\n").as_bytes()),
+        _ => file.digest().unwrap_or_default(),
+    }
+}
+
+impl Stored {
+    /// `None` for a plugin that has not been migrated.
+    pub fn read(tree: &Tree) -> Option<Result<Self, Box<Finding>>> {
+        let unreadable = |file: &str, (line, why): (usize, String)| {
+            Box::new(Code::FileUnreadable.at(Place::line(file, line), format!("It cannot be read: {why}.")))
+        };
+        let text = |file: &File| file.text().map(str::to_owned).map_err(|cause| (1, cause.to_string()));
+        let state = |file: &File| {
+            let state: State =
+                serde_json::from_str(text(file)?.trim_start_matches(BOM)).map_err(|e| (e.line(), e.to_string()))?;
+            if state.version == VERSION { Ok(state) } else { Err((1, "it was written by a newer plugconv".into())) }
+        };
+        let config =
+            text(tree.get(CONFIG)?).and_then(|text| Config::parse(&text)).map_err(|fault| unreadable(CONFIG, fault));
+        let state = tree.get(FILE).map_or(Ok(State::default()), state).map_err(|fault| unreadable(FILE, fault));
+        Some(config.and_then(|config| Ok(Self { config, state: state? })))
+    }
+
+    /// Adds both files to a tree that has just been generated.
+    pub fn write(mut self, tree: &mut Tree, generated: &BTreeSet<String>) {
+        let config = self.config.print(tree.text(CONFIG));
+        tree.insert(CONFIG.into(), config.into());
+        self.state.generated =
+            generated.iter().filter_map(|path| Some((path.clone(), fingerprint(tree.get(path)?)))).collect();
+        (self.state.version, self.state.inputs) = (VERSION, self.inputs(tree));
+        let new = File::from(serde_json::to_string_pretty(&self.state).unwrap_or_default() + "\n");
+        if tree.get(FILE).is_none_or(|old| fingerprint(old) != fingerprint(&new)) {
+            tree.insert(FILE.into(), new);
+        }
+    }
+
+    /// Whether a file is one that people write, rather than generated or our own.
+    pub fn is_source(&self, file: &str) -> bool {
+        let is_ours =
+            [carry::FOLDER, crate::GENERATED_FOLDER].iter().any(|folder| path::within(file, folder).is_some());
+        !is_ours && !self.state.generated.contains_key(file)
+    }
+
+    /// Whether nothing that matters has changed since the last run. It needs no conversion, so an upgrade cannot change it.
+    pub fn is_current(&self, tree: &Tree) -> bool {
+        let is_intact =
+            |(path, hash): (&String, &String)| tree.get(path).is_some_and(|file| fingerprint(file) == *hash);
+        self.state.inputs == self.inputs(tree) && self.state.generated.iter().all(is_intact)
+    }
+
+    pub fn is_own_file(file: &str) -> bool {
+        file == FILE
+    }
+
+    fn inputs(&self, tree: &Tree) -> String {
+        let copied = self.config.clients.values().any(|serving| *serving == Serving::Folder);
+        let renamed = self.state.records.iter().filter(|record| record.field == "key");
+        let commands: BTreeSet<&str> =
+            renamed.filter_map(|record| record.written.as_ref()?.as_str()?.strip_prefix("skill ")).collect();
+        let entry = |(file, content): (&String, &File)| {
+            // A skill is shared as it is, so only its presence matters.
+            let is_shared = path::within(file, "skills").is_some();
+            let is_read = !is_shared && path::has_extension(file, &["json", "toml"])
+                || file.starts_with("com.") && path::has_extension(file, &["md", "mdc"]);
+            match copied || is_read || commands.contains(file.as_str()) {
+                true => Some(format!("{file}\0{}\0", fingerprint(content))),
+                false => (is_shared && path::name(file) == SKILL_FILE).then(|| format!("{file}\0")),
+            }
+        };
+        let sources = tree.iter().filter(|(file, _)| self.is_source(file) && path::name(file) != "marketplace.json");
+        digest(sources.filter_map(entry).collect::<String>().as_bytes())
+    }
+}

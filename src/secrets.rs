@@ -102,9 +102,10 @@ pub fn scrub(tree: &mut Tree) -> (Vec<String>, Vec<Finding>) {
     for (path, file) in tree.iter_mut() {
         let name = path.strip_suffix(carry::SUFFIX).unwrap_or(path);
         let is_config = path::has_extension(name, &["json", "jsonc"]) || path::name(name) == "config.toml";
-        let mentions_server = |text: &&str| ["command", "url\"", "Url\"", "url ="].iter().any(|key| text.contains(key));
+        let mentions_server =
+            |text: &&str| ["command", "url", "Url", "URL", "Command"].iter().any(|key| text.contains(key));
         let Some(text) = is_config.then(|| file.text().ok()).flatten().filter(mentions_server) else { continue };
-        let mut value = data::parse(name, text).ok();
+        let mut value = if data::is_toml(name) { data::parse(name, text) } else { json::parse_json5(text) }.ok();
         let has_servers = value.as_mut().is_none_or(|value| scrubber.walk(value, "", ""));
         let edited = value.filter(|_| !scrubber.replaced.is_empty()).map(|value| data::reprint(name, text, &value));
         // Comments, and files that do not parse, may hold one too.

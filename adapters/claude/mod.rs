@@ -6,7 +6,7 @@ mod hooks;
 
 use serde_json::{Value, json};
 
-pub use self::facts::{AGENT_ACCESS, COMMAND_TOKENS};
+pub use self::facts::{AGENT_ACCESS, COMMAND_TOKENS, FACTS};
 use super::syntax::discover::{self, Found};
 use super::syntax::frontmatter::Frontmatter;
 use super::syntax::reader::Reader;

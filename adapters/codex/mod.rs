@@ -7,6 +7,7 @@ pub mod namespace;
 
 use serde_json::Value;
 
+pub use self::facts::FACTS;
 use self::namespace::NAME;
 use super::syntax::reader::Reader;
 use super::syntax::writer::Writer;

@@ -4,6 +4,7 @@ pub mod catalog;
 mod facts;
 mod hooks;
 
+pub use self::facts::FACTS;
 use super::syntax::reader::Reader;
 use super::syntax::writer::Writer;
 use super::syntax::{json, settings};

@@ -4,11 +4,10 @@ use serde_json::Value;
 
 use super::syntax::reader::Reader;
 use super::syntax::writer::Writer;
-use super::syntax::{BOM, json, manifest, yaml};
+use super::syntax::{json, manifest, yaml};
 use super::{Adapter, Format, Namespace, standard};
 use crate::client::*;
 use crate::model::{Feature, Kind, OptionValue, ServerOption, Setting, Transport};
-use crate::report::{Code, Place};
 
 const MANIFEST: &str = "plugin.yaml";
 const SERVERS: &str = "/extensions/com.nousresearch.hermes/servers";
@@ -52,18 +51,7 @@ static NATIVE: Facts = Facts {
 };
 
 fn parse(reader: &mut Reader) {
-    let path = reader.manifest_path();
-    let Some(file) = reader.tree.get(&path) else { return };
-    let text = file.text().map_err(|cause| (1, cause.to_string()));
-    match text.and_then(|text| yaml::parse(text.trim_start_matches(BOM)).map_err(|fault| (fault.line, fault.message))) {
-        Ok(value) => reader.manifest = value,
-        Err((line, cause)) => {
-            return reader
-                .report(Code::FileUnreadable.at(Place::line(&path, line), format!("It does not parse: {cause}.")));
-        }
-    }
-    reader.claim(&path);
-    manifest::read(reader);
+    manifest::read_with(reader, yaml::parse);
     for entry in json::items(&json::take(&mut reader.manifest, "/requires_env").unwrap_or_default()) {
         let Some(key) = json::text(entry.get("name").unwrap_or(entry)) else { continue };
         let sensitive =

@@ -1,8 +1,8 @@
 //! OpenClaw: what is static in a native plugin is imported. OpenClaw itself is given a standard package.
 
 use super::syntax::reader::Reader;
-use super::syntax::{json, settings};
-use super::{Adapter, Format, standard};
+use super::syntax::{json, manifest, settings};
+use super::{Adapter, Format, claude, codex, cursor, standard};
 use crate::client::*;
 use crate::model::{Feature, Kind};
 
@@ -21,11 +21,30 @@ static CLIENT: Client = Client {
     name: "openclaw",
     version: "OpenClaw's documentation of late 2026",
     evidence: Evidence::Read,
-    readings: &[(MANIFEST, &NATIVE), ("plugin.json", &IN_STANDARD)],
+    readings: &[
+        (MANIFEST, &NATIVE),
+        (".codex-plugin/plugin.json", &bundle(codex::FACTS)),
+        (".cursor-plugin/plugin.json", &bundle(cursor::FACTS)),
+        (".claude-plugin/plugin.json", &CLAUDE_BUNDLE),
+        ("plugin.json", &IN_STANDARD),
+    ],
     manifestless: None,
     target: &IN_STANDARD,
     catalogs: &[],
     follows_links: true,
+};
+
+/// Of another vendor's plugin it runs the skills and the servers.
+const fn bundle(own: Facts) -> Facts {
+    let (commands, agents, rules) = (own.commands.unread(), own.agents.unread(), own.rules.unread());
+    Facts { title: "OpenClaw", commands, agents, rules, hooks: &[], language_servers: None, features: &[], ..own }
+}
+
+/// Claude Code's commands and agents become skills.
+static CLAUDE_BUNDLE: Facts = Facts {
+    commands: DocumentFacts { skill_prefix: Some(""), ..claude::FACTS.commands },
+    agents: DocumentFacts { skill_prefix: Some(""), ..claude::FACTS.agents },
+    ..bundle(claude::FACTS)
 };
 
 /// With no overlay for Codex: a vendor's manifest would hide the standard one.
@@ -58,7 +77,7 @@ static NATIVE: Facts = Facts {
 };
 
 fn parse(reader: &mut Reader) {
-    reader.metadata();
+    manifest::read_with(reader, json::parse_json5);
     // `id` is the name here, and `name` is for display.
     if let Some(id) = json::take(&mut reader.manifest, "/id").as_ref().and_then(json::text) {
         let metadata = &mut reader.out.plugin.metadata;

@@ -30,7 +30,7 @@ const SKILL_NEEDS: &[Need] = &[
 /// The specification, and the namespaces that Codex and Copilot read.
 pub static FACTS: Facts = Facts {
     format: Format::STANDARD,
-    title: "A standard client",
+    title: "Agent Plugins",
     manifest: ManifestFacts {
         core: CORE,
         display: &[],

@@ -23,8 +23,8 @@ pub const OPTIONS: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
-fn syntax_tree(text: &str) -> Result<ast::Value<'_>, SyntaxError> {
-    jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &OPTIONS)
+fn syntax_tree<'a>(text: &'a str, options: &ParseOptions) -> Result<ast::Value<'a>, SyntaxError> {
+    jsonc_parser::parse_to_ast(text, &CollectOptions::default(), options)
         .map_err(|error| SyntaxError { line: error.line_display(), message: error.kind().to_string() })?
         .value
         .ok_or_else(|| SyntaxError { line: 1, message: "the file holds no value".into() })
@@ -36,6 +36,21 @@ pub fn parse(text: &str) -> Result<Value, SyntaxError> {
 }
 
 pub fn parse_nested(text: &str, levels: usize) -> Result<Value, SyntaxError> {
+    parse_with(text, levels, &OPTIONS)
+}
+
+/// Also takes bare keys and single quotes.
+pub fn parse_json5(text: &str) -> Result<Value, SyntaxError> {
+    let options = ParseOptions {
+        allow_loose_object_property_names: true,
+        allow_single_quoted_strings: true,
+        allow_extended_string_escapes: true,
+        ..OPTIONS
+    };
+    parse_with(text, limits::NESTING, &options)
+}
+
+fn parse_with(text: &str, levels: usize, options: &ParseOptions) -> Result<Value, SyntaxError> {
     fn convert(node: ast::Value, levels: usize) -> Result<Value, (usize, String)> {
         if levels == 0 {
             return Err((node.start(), format!("nested deeper than the limit of {} levels", limits::NESTING)));
@@ -64,7 +79,7 @@ pub fn parse_nested(text: &str, levels: usize) -> Result<Value, SyntaxError> {
             }
         })
     }
-    convert(syntax_tree(text)?, levels)
+    convert(syntax_tree(text, options)?, levels)
         .map_err(|(offset, message)| SyntaxError { line: line_at(text, offset), message })
 }
 
@@ -78,7 +93,7 @@ pub fn strict_fault(text: &str) -> Option<SyntaxError> {
 /// The line of every member and item, by JSON pointer.
 pub fn lines(text: &str) -> HashMap<String, usize> {
     let line_ends: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
-    let root = syntax_tree(text).ok();
+    let root = syntax_tree(text, &ParseOptions::default()).ok();
     let mut pending: Vec<_> = root.iter().map(|node| (String::new(), node.start(), node)).collect();
     let mut lines = HashMap::new();
     while let Some((at, start, node)) = pending.pop() {

@@ -2,15 +2,31 @@
 
 use serde_json::{Value, json};
 
-use super::json;
 use super::reader::Reader;
 use super::writer::Writer;
+use super::{BOM, SyntaxError, json};
 use crate::client::{Fault, PathStyle};
 use crate::model::{Author, Metadata, Object};
+use crate::report::{Code, Place};
 use crate::tree::path;
 
 pub const CORE: &[&str] =
     &["name", "version", "description", "author", "homepage", "repository", "license", "keywords"];
+
+/// Opens a manifest that is not JSON, and takes its metadata.
+pub fn read_with(reader: &mut Reader, parse: fn(&str) -> Result<Value, SyntaxError>) {
+    let path = reader.manifest_path();
+    let Some(file) = reader.tree.get(&path) else { return };
+    let text = file.text().map_err(|cause| SyntaxError { line: 1, message: cause.to_string() });
+    match text.and_then(|text| parse(text.trim_start_matches(BOM))) {
+        Ok(value) => reader.manifest = value,
+        Err(fault) => reader.report(
+            Code::FileUnreadable.at(Place::line(&path, fault.line), format!("It does not parse: {}.", fault.message)),
+        ),
+    }
+    reader.claim(&path);
+    read(reader);
+}
 
 pub fn read(reader: &mut Reader) {
     let (manifest, metadata) = (&mut reader.manifest, &mut reader.out.plugin.metadata);

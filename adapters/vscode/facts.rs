@@ -102,6 +102,7 @@ pub const RULES: DocumentFacts = DocumentFacts {
     naming: Naming::File,
     needs: &[Need::Yaml, Need::Description],
     rule_keys: RuleKeys::Mdc,
+    listed_only: true,
     ..DocumentFacts::at(Location::new("/rules", Declared::Replaces, &["rules"]))
 };
 

@@ -36,6 +36,8 @@ pub struct DocumentFacts {
     pub rule_keys: RuleKeys,
     /// Whether even a rule that always applies is read only when the model asks.
     pub on_demand: bool,
+    /// Whether any other rule is off until the user turns it on.
+    pub listed_only: bool,
     pub tokens: &'static BodyFacts,
 }
 
@@ -60,6 +62,7 @@ impl DocumentFacts {
         skill_prefix: None,
         rule_keys: RuleKeys::None,
         on_demand: false,
+        listed_only: false,
         tokens: &BodyFacts::PLAIN,
     };
 

@@ -181,19 +181,20 @@ impl Migration {
             clients: IndexMap::new(),
             findings: Vec::new(),
         };
-        let (Migrated { tree, metadata, clients, moved, changes: notes, mut findings }, changes) = match attempt() {
-            Ok(done) => done,
-            Err(mut findings) => {
-                locate(&mut findings, &folder.tree);
-                return Part {
-                    report: MigrationReport { findings, ..report },
-                    changes: Vec::new(),
-                    replaceable: Vec::new(),
-                    patch: Patch::default(),
-                    member: None,
-                };
-            }
-        };
+        let (Migrated { stored: now, metadata, clients, moved, changes: notes, mut findings, .. }, changes) =
+            match attempt() {
+                Ok(done) => done,
+                Err(mut findings) => {
+                    locate(&mut findings, &folder.tree);
+                    return Part {
+                        report: MigrationReport { findings, ..report },
+                        changes: Vec::new(),
+                        replaceable: Vec::new(),
+                        patch: Patch::default(),
+                        member: None,
+                    };
+                }
+            };
         let copies = clients.iter().filter(|served| {
             served.serving == Some(Serving::Folder)
                 && stored.config.clients.get(served.client.name) != Some(&Serving::Folder)
@@ -215,7 +216,9 @@ impl Migration {
             source
                 .findings
                 .iter()
-                .filter(|finding| finding.code == Code::Disagreement && stored.state.inputs.is_empty())
+                .filter(|finding| {
+                    matches!(finding.code, Code::Disagreement | Code::FieldUnknown) && stored.state.inputs.is_empty()
+                })
                 .cloned(),
         );
         locate(&mut findings, &folder.tree);
@@ -224,14 +227,14 @@ impl Migration {
         let is_ours =
             |change: &&Change| stored.state.generated.contains_key(&change.path) || Stored::is_own_file(&change.path);
         let replaceable = plan.changes.iter().filter(is_ours).map(|change| path::join(&place, &change.path)).collect();
-        let config = Stored::read(&tree).and_then(std::result::Result::ok).unwrap_or_default().config;
+
         let changes = site::below(&place, plan.changes).collect();
         Part {
             report: MigrationReport { findings, ..report },
             changes,
             replaceable,
             patch,
-            member: Some(catalogs::Member { place, config, metadata }),
+            member: Some(catalogs::Member { place, stored: now, metadata }),
         }
     }
 }

@@ -115,8 +115,7 @@ impl Synchronization {
         folder: &Folder,
         stored: Stored,
     ) -> (Option<catalogs::Member>, Vec<Finding>, Vec<Change>) {
-        let member =
-            |metadata| Some(catalogs::Member { place: place.to_owned(), config: stored.config.clone(), metadata });
+        let member = |metadata| Some(catalogs::Member { place: place.to_owned(), stored: stored.clone(), metadata });
         if self.check && stored.is_current(&folder.tree) {
             let manifest = folder.tree.text("plugin.json").and_then(|text| json::parse(text).ok()).unwrap_or_default();
             let text = |key: &str| manifest.get(key).and_then(json::text);

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::adapters::Format;
-use crate::client::{Client, Facts};
+use crate::client::{Client, Delivery, Facts};
 use crate::error::Result;
 use crate::model::Kind;
 use crate::pipeline::Source;
@@ -72,7 +72,9 @@ pub(crate) fn validation(source: &Source, clients: &[&'static Client]) -> Valida
     }
     for client in clients {
         match source.loaded_by(client) {
-            Some(loaded) => findings.extend(loaded.faults().map(|finding| weigh(finding, loaded.facts, false))),
+            Some(loaded) => {
+                findings.extend(loaded.faults().map(|finding| for_other_client(finding, client, loaded.facts)))
+            }
             None if source.formats.is_empty() => {}
             None => findings.push(
                 Code::NoPlugin
@@ -109,6 +111,18 @@ fn as_fault(finding: Finding) -> Finding {
         },
         _ => finding,
     }
+}
+
+/// A client that was asked about by name must load everything.
+fn for_other_client(finding: &Finding, client: &Client, facts: &Facts) -> Finding {
+    let kind = finding.components.first().map(|key| key.0).filter(|kind| Kind::DOCUMENTS.contains(kind));
+    let needs_conversion = kind.is_some_and(|kind| facts.documents(kind).delivery == Delivery::Skill);
+    let fix = if needs_conversion {
+        format!("plugconv export --to {} makes a skill of it", client.name)
+    } else {
+        finding.fix.clone()
+    };
+    Finding { severity: if finding.code.skips() { Severity::Error } else { finding.severity }, fix, ..finding.clone() }
 }
 
 /// The specification says nothing of namespaces or of files elsewhere, and a client may lack a kind altogether.

@@ -3,7 +3,7 @@
 use super::placement::Placement;
 use super::{Fit, Outcome, bodies, repairs};
 use crate::adapters::syntax::{data, documents, traits};
-use crate::client::{DocumentFacts, Naming};
+use crate::client::{Delivery, DocumentFacts, Naming};
 use crate::model::{Document, Key, Kind};
 use crate::report::listing;
 use crate::tree::path;
@@ -52,9 +52,13 @@ impl Fit<'_> {
         } else if document.kind == Kind::Skill && path::parent(old_path) != document.folder() {
             self.note(key, &[], format!("moved to {}", document.folder()));
         }
-        if document.kind == Kind::Rule && document.traits.always && facts.on_demand {
-            self.note(key, &[], "is read only when the model asks for it");
-        }
+        let delivery = match (document.kind, document.traits.always) {
+            (Kind::Rule, true) if facts.on_demand => "is read only when the model asks for it",
+            (Kind::Rule, true) if facts.delivery == Delivery::StartHook => "is printed by a start hook",
+            (Kind::Rule, false) if facts.listed_only => "is listed, but off until the user turns it on",
+            _ => "",
+        };
+        self.note(key, &[], delivery);
         self.fate(key).outcome = Outcome::Becomes(vec![document.key()]);
         true
     }

@@ -28,7 +28,9 @@ impl Fit<'_> {
                 _ if own.iter().any(|set| self.is_exempt(set.key())) || is_native && own.iter().all(loads) => {
                     own.iter().for_each(|set| self.adopt(set, set.path.clone()));
                 }
-                [set] if loads(set) && set.document.get("hooks").is_some() => self.adopt(set, Some(facts.file.into())),
+                [set] if loads(set) && !set.hooks.is_empty() && set.document.get("hooks").is_some() => {
+                    self.adopt(set, Some(facts.file.into()))
+                }
                 _ => self.translate(&own, facts),
             }
         }

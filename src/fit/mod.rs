@@ -15,7 +15,11 @@ mod strays;
 
 use std::collections::{HashMap, HashSet};
 
-pub use self::{moves::Moves, repairs::SKILL_KEYS, shell::data_folder};
+pub use self::{
+    moves::Moves,
+    repairs::SKILL_KEYS,
+    shell::{data_folder, needs_its_cwd},
+};
 use crate::adapters::Format;
 use crate::client::Facts;
 use crate::model::{Key, Kind, Plugin, name};
@@ -142,9 +146,7 @@ impl Fit<'_> {
         } else {
             *self.fate(key) =
                 Fate { outcome: Outcome::HeldBack, notes: vec![format!("it could {gain}")], explained: Vec::new() };
-            let message = format!(
-                "The {kind} {name} is held back: {title} would let it {gain}. --allow-wider-access converts it anyway."
-            );
+            let message = format!("The {kind} {name} is held back: {title} would let it {gain}.");
             self.report(key, Code::HeldBack, message);
         }
         self.brief.allow_wider_access

@@ -50,10 +50,13 @@ impl Fit<'_> {
     fn server(&mut self, key: &Key, server: &mut Server) -> Result<(), String> {
         let (facts, title) = (self.facts(), self.facts().title);
         if facts.servers.transports.iter().all(|(known, _)| *known != server.transport) {
-            return Err(format!(
-                "{title} has no {} transport",
-                if server.transport == Transport::Sse { "SSE" } else { "WebSocket" }
-            ));
+            let transport = match server.transport {
+                Transport::Stdio => "stdio",
+                Transport::Http => "HTTP",
+                Transport::Sse => "SSE",
+                Transport::Websocket => "WebSocket",
+            };
+            return Err(format!("{title} has no {transport} transport"));
         }
         if let Some(outside) = server.texts().flat_map(Text::bundled_paths).find(|path| path::escapes(path)) {
             return Err(format!("it needs {outside}, which is outside the plugin"));

@@ -70,7 +70,15 @@ impl Fit<'_> {
         for key in std::mem::take(&mut self.plugin.settings).into_keys() {
             let (variable, key) = (self.variables.get(&key).cloned().unwrap_or_default(), Key(Kind::Setting, key));
             self.fate(&key).outcome = Outcome::Absorbed;
-            self.note(&key, &[], format!("becomes the variable {variable}"));
+            self.note(
+                &key,
+                &[],
+                if variable == key.1 {
+                    "becomes a variable".into()
+                } else {
+                    format!("becomes the variable {variable}")
+                },
+            );
             exported.extend(used.contains(&variable).then_some((key, variable)));
         }
         if let Some((key, _)) = exported.first().cloned() {

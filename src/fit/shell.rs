@@ -122,7 +122,7 @@ fn forward(server: &mut Server) {
 }
 
 /// Whether the server would break in another working folder, as far as that shows.
-fn needs_its_cwd(server: &Server, files: &Tree) -> bool {
+pub fn needs_its_cwd(server: &Server, files: &Tree) -> bool {
     let opens_relative_path = |entry: String| {
         let code = files
             .text(&entry)

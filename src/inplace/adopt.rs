@@ -2,12 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
+use serde_json::json;
+
 use super::Stored;
-use super::generate::{parse, standard_plugin};
+use super::generate::{is_vendor_manifest, parse, standard_plugin};
 use crate::adapters::Format;
-use crate::adapters::syntax::documents;
+use crate::adapters::syntax::{discover, documents, json};
 use crate::carry::{self, Home, Record, capture};
-use crate::client::{Client, Facts};
+use crate::client::{Client, Facts, Settings};
 use crate::fit::{self, Brief, Fit, Outcome};
 use crate::model::{Document, Key, Kind, Plugin, SKILL_FILE};
 use crate::pipeline::Source;
@@ -82,19 +84,13 @@ pub fn adopt(source: &Source) -> Adopted {
         .collect();
     fitted.plugin.files.remove("mcp.json");
     let mut tree = standard.write(&fitted.plugin, None);
-    tree.retain(|file, _| vendor.contains_key(file) || !Format::all().skip(1).any(|format| format.manifest() == file));
-    carry::keep_layout(
-        &mut tree,
-        &if source.formats.contains(&Format::STANDARD) { vendor.clone() } else { Tree::default() },
-    );
+    tree.retain(|file, _| vendor.contains_key(file) || !is_vendor_manifest(file));
+    carry::keep_layout(&mut tree, &vendor);
 
     let mut stored = Stored::default();
-    let overlays = Format::all().skip(1).map(Format::manifest);
-    let bare: Tree = tree
-        .iter()
-        .filter(|(file, _)| overlays.clone().all(|overlay| overlay != *file))
-        .map(|(file, content)| (file.clone(), content.clone()))
-        .collect();
+    stored.state.first_version.clone_from(&common.metadata.version);
+    let mut bare = tree.clone();
+    bare.retain(|file, _| !is_vendor_manifest(file));
     let written = standard_plugin(&bare, &source.folder.name).plugin;
     let became = |key: &Key| match fitted.fates.get(key).map(|fate| &fate.outcome) {
         None | Some(Outcome::Stays) => Some(key.clone()),
@@ -104,7 +100,7 @@ pub fn adopt(source: &Source) -> Adopted {
     let records = differences(&common, &without(written, &skills.plugin.documents), became);
     stored.state.records = stored.config.keep_readable(None, records);
     for (format, parsed) in vendors.iter().filter(|(format, _)| *format != Format::STANDARD) {
-        let mut own = parsed.plugin.clone();
+        let mut own = padded(parsed.plugin.clone(), &common, format.facts());
         own.documents.retain(|document| !is_shared_skill(document));
         let by_name: HashMap<(Kind, &str), Key> =
             common.documents.iter().map(|d| ((d.kind, d.name.as_str()), d.key())).collect();
@@ -122,7 +118,7 @@ pub fn adopt(source: &Source) -> Adopted {
         // A path that led somewhere before the skills moved is dropped, not kept as the author's own.
         home.layout.dangling.retain(|spelled| {
             source.parsed.layout.dangling.contains(spelled)
-                || crate::adapters::syntax::discover::resolve(&source.tree, &parsed.layout.manifest, spelled).is_none()
+                || discover::resolve(&source.tree, &parsed.layout.manifest, spelled).is_none()
         });
         home.exempt.retain(|label| !label.starts_with("file ") && !label.starts_with("skill "));
         stored.state.homes.push(home);
@@ -166,6 +162,25 @@ fn share_skills(source: &Source) -> (Tree, Fit<'static>) {
     let mut tree = fit.plugin.files.clone();
     tree.extend(fit.plugin.documents.iter().map(|skill| (skill.path.clone(), documents::print(skill))));
     (tree, fit)
+}
+
+/// A format that cannot hold something does not deliberately lack it, so that needs no record.
+fn padded(mut own: Plugin, common: &Plugin, facts: &Facts) -> Plugin {
+    let (mut metadata, all) = (json!(own.metadata), json!(common.metadata));
+    let has_namespace = facts.manifest.display.iter().any(|(_, pointer)| pointer.matches('/').count() > 1);
+    let holds = |key: &str| {
+        facts.manifest.core.contains(&key)
+            || facts.manifest.display.iter().any(|(field, _)| *field == key)
+            || key == "extensions" && has_namespace
+    };
+    json::members(&all)
+        .filter(|(key, _)| !holds(key))
+        .for_each(|(key, value)| json::put(&mut metadata, &json::child("", key), value.clone()));
+    own.metadata = serde_json::from_value(metadata).unwrap_or(own.metadata);
+    if facts.settings == Settings::None {
+        own.settings.clone_from(&common.settings);
+    }
+    own
 }
 
 fn without(mut plugin: Plugin, skills: &[Document]) -> Plugin {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::adopt::is_lower;
-use super::{Config, Serving};
+use super::{Serving, Stored};
 use crate::GENERATED_FOLDER;
 use crate::adapters::syntax::catalog::{Catalog, Listing, Origin};
 use crate::adapters::syntax::{BOM, data, json};
@@ -28,14 +28,14 @@ struct Record {
 /// A migrated plugin.
 pub struct Member {
     pub place: String,
-    pub config: Config,
+    pub stored: Stored,
     pub metadata: Metadata,
 }
 
 impl Member {
     fn serving(&self, facts: &CatalogFacts) -> Option<(&'static Client, Serving)> {
         let is_own = |client: &Client| matches!(client.target.catalogs, [own] if std::ptr::eq(*own, facts));
-        self.config.served().find(|(client, _)| is_own(client))
+        self.stored.config.served().find(|(client, _)| is_own(client))
     }
 
     /// Where the client of these facts gets the plugin.
@@ -70,15 +70,9 @@ pub fn update(
         let mut entry = entry.clone();
         if let Some(member) = home_of(&entry).and_then(|home| by_place.get(home)) {
             let listed = entry.entry.get("version").and_then(json::text);
-            // A vendor whose own version is recorded as a difference keeps the one that it lists.
-            let is_own = member
-                .config
-                .differences
-                .iter()
-                .any(|d| d.field == "/version" && d.standard == Some(json!(member.metadata.version)));
-            if let Some((_, newer)) =
-                listed.zip(member.metadata.version.as_ref()).filter(|(listed, own)| !is_own && is_lower(listed, own))
-            {
+            let released =
+                member.metadata.version.as_ref().filter(|own| member.stored.state.first_version.as_ref() != Some(own));
+            if let Some((_, newer)) = listed.zip(released).filter(|(listed, own)| is_lower(listed, own)) {
                 json::put(&mut entry.entry, "/version", json!(newer));
             }
             entry.origin = Origin::Local(member.place_for(facts));

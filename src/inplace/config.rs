@@ -129,6 +129,7 @@ impl Config {
         let is_readable = |record: &Record| {
             ["metadata", "server ", "setting "].iter().any(|kind| record.component.starts_with(kind))
                 && record.is_pointer()
+                && !["/extra", "/extensions", "/cwd"].iter().any(|field| record.field.starts_with(field))
                 && record.order.is_none()
                 && record.written.iter().chain(&record.original).all(fits_toml)
         };

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::adopt::{brief, is_lower};
-use super::{CONFIG, Serving, Stored};
+use super::{CONFIG, Serving, Stored, fingerprint};
 use crate::GENERATED_FOLDER;
 use crate::adapters::Format;
 use crate::adapters::syntax::hooks::bridge;
@@ -17,6 +17,9 @@ use crate::pipeline::Source;
 use crate::report::{Code, Finding, Place};
 use crate::secrets;
 use crate::tree::{File, Tree, path};
+
+/// A vendor may read these too, but never gets to write them.
+pub const STANDARD_FILES: [&str; 2] = ["plugin.json", "mcp.json"];
 
 #[derive(Default)]
 pub struct Generated {
@@ -42,6 +45,11 @@ struct Generator<'a> {
 pub fn parse(format: Format, tree: &Tree, source: &Source) -> Parsed {
     let manifest = format.detect(tree).unwrap_or_else(|| format.manifest().to_owned());
     format.facts().parse(tree, &manifest, &source.folder.name).without_asides(tree)
+}
+
+pub fn is_vendor_manifest(file: &str) -> bool {
+    file != Format::STANDARD.manifest()
+        && Format::all().any(|format| format.is_written() && format.manifests().contains(&file))
 }
 
 /// What the standard files say, and no stray vendor file.
@@ -70,7 +78,7 @@ pub fn generate(
         .map(|(file, content)| (file.clone(), content.clone()))
         .collect();
     let mut sources = kept.clone();
-    sources.retain(|file, _| stored.is_source(file) && file != CONFIG);
+    sources.retain(|file, _| stored.is_source(file) && file != CONFIG && !is_vendor_manifest(file));
     let (_, mut findings) = secrets::scrub(&mut sources);
     let Parsed { plugin: mut common, findings: faults, .. } = standard_plugin(&sources, name);
     findings.extend(faults.into_iter().filter(|fault| fault.is_error() || fault.code == Code::ServerInvalid));
@@ -122,7 +130,9 @@ fn own_hooks(
             parsed.findings.iter().filter(|f| f.is_error() && f.place.file.as_ref().is_some_and(is_kept)).cloned(),
         );
         let skipped = parsed.skipped();
-        let loads = |set: &&HookSet| (0..set.hooks.len()).any(|index| !skipped.contains_key(&set.key_of(index)));
+        let loads = |set: &&HookSet| {
+            set.hooks.is_empty() || (0..set.hooks.len()).any(|index| !skipped.contains_key(&set.key_of(index)))
+        };
         sets.extend(
             parsed.plugin.hooks.iter().filter(|set| set.path.as_ref().is_none_or(is_kept)).filter(loads).cloned(),
         );
@@ -162,15 +172,16 @@ impl Generator<'_> {
 
     /// Whether another file, which says something else, is already at this path.
     fn is_taken(&self, path: &str, file: &File) -> bool {
+        let is_standard = STANDARD_FILES.contains(&path);
         let is_adopted = self.stored.state.inputs.is_empty()
             && !self.out.paths.contains(path)
-            && !["plugin.json", "mcp.json"].contains(&path);
+            && !is_standard
+            && self.is_vendor_file(path);
         let meaning = |file: &File| data::parse(path, file.text().ok()?).ok();
         let agrees = |other: &File| {
-            super::fingerprint(other) == super::fingerprint(file)
-                || meaning(other).is_some_and(|other| Some(other) == meaning(file))
+            fingerprint(other) == fingerprint(file) || meaning(other).is_some_and(|other| Some(other) == meaning(file))
         };
-        self.out.tree.get(path).is_some_and(|other| !agrees(other) && !(is_adopted && self.is_vendor_file(path)))
+        self.out.tree.get(path).map_or(is_standard, |other| !agrees(other) && !is_adopted)
     }
 
     /// During a migration, whether a file is one that the vendors' manifests led to.
@@ -189,15 +200,17 @@ impl Generator<'_> {
                 format!("{client} needs other contents here than the file has, or than another client needs.");
             return self.out.findings.push(Code::OutputCollision.at(Place::file(&path), message));
         }
-        if !["plugin.json", "mcp.json"].contains(&path.as_str()) && self.out.paths.insert(path.clone()) {
-            let unchanged = self.earlier.get(&path).filter(|old| super::fingerprint(old) == super::fingerprint(&file));
+        if !STANDARD_FILES.contains(&path.as_str()) && self.out.paths.insert(path.clone()) {
+            let unchanged = self.earlier.get(&path).filter(|old| fingerprint(old) == fingerprint(&file));
             self.out.tree.insert(path, unchanged.cloned().unwrap_or(file));
         }
     }
 
     fn vendor_files(&mut self, format: Format) {
-        let (facts, plugin) = (format.facts(), self.plugin_for(format));
+        let (facts, mut plugin) = (format.facts(), self.plugin_for(format));
         let adopted = self.stored.state.homes.iter().find(|home| home.format == format).cloned();
+        // An adopted client has the hooks that its author gave it, and no translation of another's.
+        plugin.hooks.retain(|set| adopted.is_none() || set.format == format);
         let skills = plugin
             .documents
             .iter()
@@ -289,11 +302,10 @@ impl Generator<'_> {
         for (file, content) in written.iter().filter(|(file, _)| wanted.contains(&file.as_str())) {
             let mut one = Tree::from_iter([(file.clone(), content.clone())]);
             carry::keep_layout(&mut one, self.earlier);
-            self.out
-                .tree
-                .remove(file)
-                .filter(|_| !self.stored.state.inputs.is_empty())
-                .map(|old| self.out.tree.insert(file.clone(), old));
+            if self.stored.state.inputs.is_empty() {
+                // What an earlier overlay forwarded is among the differences now.
+                self.out.tree.remove(file);
+            }
             one.into_iter().for_each(|(file, content)| self.put(file, content, facts.title));
         }
         if let Some(script) = fitted.files.get(bridge::FILE).filter(|_| !self.out.tree.contains_key(bridge::FILE)) {

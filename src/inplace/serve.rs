@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::adopt::{Adopted, adopt};
-use super::generate::{Generated, generate};
+use super::generate::{Generated, STANDARD_FILES, generate};
 use super::losses::losses;
 use super::{Serving, Stored};
 use crate::GENERATED_FOLDER;
@@ -16,6 +16,7 @@ use crate::tree::{Tree, path};
 
 pub struct Migrated {
     pub tree: Tree,
+    pub stored: Stored,
     pub metadata: Metadata,
     pub clients: Vec<Served>,
     pub moved: BTreeMap<String, String>,
@@ -117,18 +118,19 @@ pub fn migrate(source: &Source, wishes: &Wishes) -> Result<Migrated, Vec<Finding
     let stored = trial.stored;
     let Generated { mut tree, paths, metadata, findings } = generated;
     served.iter_mut().for_each(|served| served.serving = stored.config.clients.get(served.client.name).copied());
-    stored.write(&mut tree, &paths);
-    Ok(Migrated { tree, metadata, clients: served, moved: adopted.moved, changes: adopted.changes, findings })
+    stored.clone().write(&mut tree, &paths);
+    Ok(Migrated { tree, stored, metadata, clients: served, moved: adopted.moved, changes: adopted.changes, findings })
 }
 
 fn faults((generated, lost): &(Generated, Vec<(&'static Client, Vec<String>)>)) -> usize {
     100 * generated.findings.iter().filter(|finding| finding.is_error()).count() + lost.len()
 }
 
-/// Facts that were not seen running block only for the plugin's own clients, and reported ones never do.
+/// Facts that were not seen running block only where the plugin has that client's own files, and reported ones never do.
 fn blocks(client: &Client, source: &Source) -> bool {
     client.evidence == Evidence::Ran
-        || client.evidence == Evidence::Read && source.formats.iter().any(|format| is_main(client, *format))
+        || client.evidence == Evidence::Read
+            && source.formats.iter().any(|format| format.is_written() && is_main(client, *format))
 }
 
 /// Adopts the vendor files, unless an earlier run has.
@@ -190,7 +192,7 @@ impl Trial<'_> {
                     home.layout.servers.values().map(|(file, _)| file.as_str()).chain(home.format.facts().servers.file);
                 servers
                     .chain([home.layout.manifest.as_str()])
-                    .filter(|file| !["plugin.json", "mcp.json"].contains(file))
+                    .filter(|file| !STANDARD_FILES.contains(file))
                     .for_each(|file| _ = tree.remove(file));
             }
         }

@@ -25,6 +25,9 @@ pub struct State {
     pub version: u32,
     /// A hash of the files that the generated ones were made from.
     pub inputs: String,
+    /// The plugin's version when it was migrated. Marketplaces keep theirs until it changes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_version: Option<String>,
     /// The hash of each generated file, with LF line ends.
     pub generated: BTreeMap<String, String>,
     /// The differences for all vendors that `plugconv.toml` does not show.

@@ -3,7 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Source;
+use crate::adapters::Format;
 use crate::adapters::syntax::reader::Parsed;
+use crate::client::Facts;
 use crate::compare;
 use crate::fit::{Fate, Fit, Outcome};
 use crate::model::{Component, Key, Kind, Plugin};
@@ -56,12 +58,15 @@ pub fn account(source: &Source, plugin: &Plugin, fit: &Fit, loaded: &Parsed) -> 
             (None, Outcome::Inactive) => Status::Inactive,
             (None, _) => {
                 details = vec![if own.is_empty() {
-                    format!("{title} does not have this")
+                    format!("{title} has no equivalent")
                 } else {
                     format!("{title} does not load it")
                 }];
                 if own.is_empty() && loaded.rejection().is_none() {
-                    let message = format!("The {id} works only in its own client, and does nothing in this output.");
+                    let message = format!(
+                        "{title} has no equivalent of the {} \"{}\", which does nothing in this output.",
+                        id.kind, id.name
+                    );
                     own.push(Code::Unsupported.at(source.place(&key), message).about([key.clone()]));
                 }
                 Status::Inactive
@@ -77,7 +82,9 @@ pub fn account(source: &Source, plugin: &Plugin, fit: &Fit, loaded: &Parsed) -> 
                 let found_now = earlier.iter().any(|finding| finding.code == Code::NotDiscovered);
                 details.extend(found_now.then(|| "was not found by its own client".to_owned()));
                 let renamed = id.kind != Kind::Hook && arrived.id() != id;
-                if details.is_empty() && !renamed { Status::Kept } else { Status::Changed }
+                let status = if details.is_empty() && !renamed { Status::Kept } else { Status::Changed };
+                details.extend(only_in(fit.brief.facts, arrived.id().kind));
+                status
             }
         };
         let codes = by_fit.get(&key).into_iter().flatten().copied().chain(&own).map(|finding| finding.code).collect();
@@ -106,6 +113,17 @@ pub fn account(source: &Source, plugin: &Plugin, fit: &Fit, loaded: &Parsed) -> 
     (entries, findings)
 }
 
+/// In a standard package, some kinds live in one vendor's namespace.
+fn only_in(facts: &Facts, kind: Kind) -> Option<String> {
+    let readers = match kind {
+        Kind::Command | Kind::Agent | Kind::Rule | Kind::LanguageServer | Kind::Feature => "Copilot and VS Code",
+        Kind::App => "Codex and ChatGPT",
+        Kind::Hook => "Codex, Copilot and VS Code",
+        Kind::Skill | Kind::Server | Kind::Setting => return None,
+    };
+    std::ptr::eq(facts, Format::STANDARD.facts()).then(|| format!("only in {readers}"))
+}
+
 fn lost_metadata(before: &Plugin, after: &Plugin) -> Option<Finding> {
     let (before, after) = (&before.metadata, &after.metadata);
     let fields = compare::metadata(before, after)
@@ -119,5 +137,5 @@ fn lost_metadata(before: &Plugin, after: &Plugin) -> Option<Finding> {
         .flat_map(|(_, extra)| extra.keys());
     let lost: Vec<&str> =
         fields.map(|difference| difference.field).chain(namespaces.chain(extras).map(String::as_str)).collect();
-    (!lost.is_empty()).then(|| Code::FieldsCarried.say(format!("The manifest has no place for: {}.", lost.join(", "))))
+    (!lost.is_empty()).then(|| Code::FieldsCarried.say(format!("The manifest has no place for {}.", listing(lost))))
 }

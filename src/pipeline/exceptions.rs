@@ -40,7 +40,10 @@ pub fn of_standard(tree: &Tree, plugin: &Plugin) -> Vec<Finding> {
                 .findings
                 .into_iter()
                 .filter(|finding| finding.components.iter().any(|key| key.0 == Kind::Server));
-            findings.extend(about_servers.map(|finding| Code::ClientException.say(finding.message)));
+            // The first fault of each server says enough.
+            let mut servers = std::collections::HashSet::new();
+            let first = about_servers.filter(|finding| servers.insert(finding.components.clone()));
+            findings.extend(first.map(|finding| Code::ClientException.say(finding.message)));
         }
     }
     findings

@@ -87,6 +87,16 @@ pub fn anchor(line: &Text, tree: &Tree) -> Text {
     anchored
 }
 
+/// The folder and the rest of a line that starts as `cd "${FOLDER}" && `.
+pub fn split_cd(line: &Text) -> Option<(Text, Text)> {
+    let [Part::Literal(cd), Part::Folder(folder), Part::Literal(after), rest @ ..] = line.parts() else { return None };
+    let (below, command) = after.split_once(" && ").filter(|_| cd.trim_end_matches('"') == "cd ")?;
+    let below = below.replace('"', "");
+    let is_plain = below.is_empty() || below.starts_with('/') && quote(&below) == below;
+    let rest = [Part::Literal(command.into())].into_iter().chain(rest.iter().cloned()).collect();
+    is_plain.then(|| (Text::inside(*folder, &path::resolve("", &below)), rest))
+}
+
 /// The line with each token in double quotes, so that a path with spaces stays one word.
 pub fn spell(line: &Text, folders: &[(Folder, &'static str)]) -> String {
     let (mut spelled, mut quote, mut escaped) = (String::new(), None, false);

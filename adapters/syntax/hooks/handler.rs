@@ -50,7 +50,8 @@ pub fn read(raw: &Raw, host: &'static HookFacts, plugin: &Plugin, tree: &Tree) -
                 .collect();
             let anchor =
                 |line: Text| if host.cwd == Some(Folder::Project) { line } else { command::anchor(&line, tree) };
-            Action::Command(Command { line: anchor(line), windows: windows.map(anchor), cwd, env })
+            let (cwd, line) = command::split_cd(&line).unwrap_or_else(|| (cwd, anchor(line)));
+            Action::Command(Command { line, windows: windows.map(anchor), cwd, env })
         }
     };
     let mut hook = Hook {

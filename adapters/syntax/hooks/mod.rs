@@ -65,7 +65,8 @@ pub fn read(reader: &mut Reader, facts: &HookFacts) {
         let path = config.pointer.is_empty().then(|| config.file.clone());
         let mut set = HookSet { format: facts.format, path, document: config.value.clone(), hooks: Vec::new() };
         set.hooks = meaning(&set, &reader.out.plugin, reader.tree);
-        if !rules::read(reader, &set) && (set.path.is_some() || !set.hooks.is_empty()) {
+        // An empty set counts too: with it, an author says that this client gets no hooks.
+        if !rules::read(reader, &set) {
             judge(reader, &set, &config, facts);
             reader.out.plugin.hooks.push(set);
         }
@@ -77,8 +78,8 @@ fn judge(reader: &mut Reader, set: &HookSet, config: &Config, facts: &HookFacts)
     let (title, all) = (facts.title, (0..set.hooks.len()).map(|index| set.key_of(index)));
     let inline_map = set.path.is_none() && facts.inline_unwrapped && set.document.get("hooks").is_none();
     let wrapped = if inline_map { &json!({"hooks": set.document}) } else { &set.document };
-    let unwrapped =
-        wrapped.get("hooks").is_none().then(|| (String::new(), "the events must be under \"hooks\"".into()));
+    let unwrapped = (wrapped.get("hooks").is_none() && !set.hooks.is_empty())
+        .then(|| (String::new(), "the events must be under \"hooks\"".into()));
     let refused =
         unwrapped.or_else(|| (facts.rejects)(wrapped)).map(|(pointer, why)| (config.place().inner(&pointer), why));
     if let Some(why) = &config.missed {

@@ -48,7 +48,9 @@ pub fn read(reader: &mut Reader, set: &HookSet) -> bool {
         (program == "cat" && hook.event == Some(Event::SessionStart) && hook.matcher == Matcher::Any)
             .then(|| path.to_owned())
     };
-    let ours = reader.facts.rules.delivery == Delivery::StartHook && set.path.as_deref() == Some(FILE);
+    let ours = reader.facts.rules.delivery == Delivery::StartHook
+        && set.path.as_deref() == Some(FILE)
+        && !set.hooks.is_empty();
     let Some(paths) = set.hooks.iter().map(printed).collect::<Option<Vec<_>>>().filter(|_| ours) else { return false };
     for path in paths {
         documents::add(reader, Kind::Rule, reader.facts.rules.folder, Found { path, missed: None });

@@ -10,6 +10,9 @@ mod commands;
 mod compare;
 mod error;
 mod fit;
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub mod fuzzing;
 mod inplace;
 pub mod install;
 mod limits;

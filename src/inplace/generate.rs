@@ -241,6 +241,14 @@ impl Generator<'_> {
             remarked: Tree::default(),
         });
         home.remarked = self.earlier.clone();
+        // A declared folder may hold only another vendor's generated files, which this writer does not see.
+        let folders = home
+            .layout
+            .declared
+            .values()
+            .flatten()
+            .filter(|spelled| self.earlier.has_folder(&path::resolve("", spelled)));
+        home.layout.dangling.extend(folders.cloned().collect::<Vec<_>>());
         if home.layout.manifest == Format::STANDARD.manifest() {
             relocate(&mut home, Format::STANDARD.manifest(), format.manifest());
             home.layout.manifest = format.manifest().to_owned();

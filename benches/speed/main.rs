@@ -1,0 +1,222 @@
+//! Times plugconv beside `cp -r`, and beside `skillsaw port` if `SKILLSAW` names that program.
+//!
+//! `cargo bench -- [SECTION..]` prints Markdown tables. `CORPUS` may name a folder of real repositories to time too.
+
+mod inputs;
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use plugconv::{Client, Conversion, Input};
+use wait4::Wait4;
+
+use self::inputs::Dice;
+
+const PLUGCONV: &str = env!("CARGO_BIN_EXE_plugconv");
+
+/// Something to time. It writes only to `out`, which is removed before each run.
+struct Case<'a> {
+    name: String,
+    prepare: Option<&'a dyn Fn() -> io::Result<()>>,
+    run: Box<dyn Fn() -> io::Result<u64> + 'a>,
+}
+
+struct Bench {
+    folder: PathBuf,
+}
+
+impl Bench {
+    /// Runs a command line, and returns its peak memory in bytes.
+    fn run(&self, line: &str) -> io::Result<u64> {
+        let mut words = shlex::split(line).unwrap_or_default().into_iter();
+        let program = words.next().map(|program| if program == "plugconv" { PLUGCONV.into() } else { program });
+        let mut command = Command::new(program.unwrap_or_default());
+        command.args(words).current_dir(&self.folder).env("HOME", self.folder.join("out")).env_remove("XDG_DATA_HOME");
+        let used = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?.wait4()?;
+        // Real plugins fail validation, and that is still a finished run.
+        let finished = used.status.success() || used.status.code() == Some(1) && line.contains("corpus");
+        if finished { Ok(used.rusage.maxrss) } else { Err(io::Error::other(format!("{line}: {}", used.status))) }
+    }
+
+    fn case(&self, line: &str) -> Case<'_> {
+        let owned = line.to_owned();
+        Case { name: format!("`{line}`"), prepare: None, run: Box::new(move || self.run(&owned)) }
+    }
+
+    /// Takes turns among the cases, so that a busy moment hits all alike. The first is the baseline.
+    fn table(&self, title: &str, rounds: usize, cases: &[Case]) -> io::Result<()> {
+        let mut results = vec![(Vec::new(), 0); cases.len()];
+        for _ in 0..rounds {
+            for (case, (times, memory)) in cases.iter().zip(&mut results) {
+                let _ = fs::remove_dir_all(self.folder.join("out"));
+                case.prepare.map(|prepare| prepare()).transpose()?;
+                let start = Instant::now();
+                *memory = (case.run)()?.max(*memory);
+                times.push(start.elapsed());
+            }
+        }
+        let median = |times: &mut Vec<Duration>| times.select_nth_unstable(rounds / 2).1.as_secs_f64();
+        let baseline = results.first_mut().map_or(1.0, |(times, _)| median(times));
+        println!(
+            "\n### {title}\n\n| Work | Time | Against the first row | Peak memory |\n| --- | ---: | ---: | ---: |"
+        );
+        for (case, (times, memory)) in cases.iter().zip(&mut results) {
+            let (time, memory) =
+                (median(times), if *memory == 0 { "-".into() } else { format!("{} MB", *memory / 1_000_000) });
+            println!("| {} | {:.1} ms | {:.2}x | {memory} |", case.name, time * 1000.0, time / baseline);
+        }
+        Ok(())
+    }
+
+    fn library<'a>(&'a self, name: &str, call: impl Fn(&Path) -> plugconv::Result<()> + 'a) -> Case<'a> {
+        Case {
+            name: format!("library: {name}"),
+            prepare: None,
+            run: Box::new(move || call(&self.folder).map(|()| 0).map_err(io::Error::other)),
+        }
+    }
+
+    fn every_command(&self, title: &str, rounds: usize, source: &str) -> io::Result<()> {
+        for line in [
+            format!("cp -r {source} migrated"),
+            "plugconv migrate migrated --write --allow-dirty".into(),
+            format!("plugconv import {source} -o imported"),
+        ] {
+            self.run(&line)?;
+        }
+        let lines = [
+            "cp -r SRC out",
+            "plugconv import SRC -o out",
+            "plugconv export --to cursor SRC -o out",
+            "plugconv export --to codex imported -o out",
+            "plugconv import SRC -o imported",
+            "plugconv import SRC -o out --dry-run",
+            "plugconv migrate SRC",
+            "plugconv inspect SRC",
+            "plugconv validate SRC",
+            "plugconv sync --check migrated",
+            "plugconv sync migrated",
+            "plugconv diff SRC imported",
+            "plugconv install SRC --to cursor",
+        ];
+        let copy = || self.run(&format!("cp -r {source} out")).map(drop);
+        let mut cases: Vec<Case> = lines.iter().map(|line| self.case(&line.replace("SRC", source))).collect();
+        cases.push(Case { prepare: Some(&copy), ..self.case("plugconv migrate out --write --allow-dirty") });
+        cases.push(self.library("`Conversion::run`", |folder| {
+            Conversion {
+                output: Some(folder.join("out")),
+                ..Conversion::new(Input::new(folder.join(source)), Client::standard())
+            }
+            .run()
+            .map(drop)
+        }));
+        cases.push(
+            self.library("`validate`", |folder| plugconv::validate(&Input::new(folder.join(source)), &[]).map(drop)),
+        );
+        // The peer ports in place, so it gets a fresh copy, which is not timed.
+        let peer = std::env::var("SKILLSAW").ok().map(|program| self.case(&format!("{program} port out")));
+        cases.extend(peer.map(|case| Case { name: "`skillsaw port`".into(), prepare: Some(&copy), ..case }));
+        self.table(title, rounds, &cases)?;
+        ["migrated", "imported"].iter().try_for_each(|folder| fs::remove_dir_all(self.folder.join(folder)))
+    }
+
+    fn growth(&self, title: &str, make: impl Fn(&Path, usize) -> io::Result<()>, sizes: [usize; 2]) -> io::Result<()> {
+        sizes.iter().try_for_each(|size| make(&self.folder.join(size.to_string()), *size))?;
+        let lines = ["plugconv import SRC -o out", "plugconv inspect SRC", "plugconv migrate SRC", "cp -r SRC out"];
+        let cases = lines.iter().flat_map(|line| sizes.map(|size| self.case(&line.replace("SRC", &size.to_string()))));
+        self.table(title, 3, &cases.collect::<Vec<_>>())?;
+        sizes.iter().try_for_each(|size| fs::remove_dir_all(self.folder.join(size.to_string())))
+    }
+
+    fn bridge(&self) -> io::Result<()> {
+        let hooks =
+            r#"{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "true"}]}]}}"#;
+        fs::create_dir_all(self.folder.join("guard/hooks"))?;
+        fs::write(self.folder.join("guard/hooks/hooks.json"), hooks)?;
+        fs::write(self.folder.join("empty.cjs"), "")?;
+        self.run("plugconv export --from claude --to gemini guard -o bridged")?;
+        let node = |name: &str, arguments: &'static str| Case {
+            name: name.to_owned(),
+            prepare: None,
+            run: Box::new(move || {
+                let mut child = Command::new("node")
+                    .args(arguments.split(' '))
+                    .current_dir(&self.folder)
+                    .stdin(Stdio::piped())
+                    .stdout(Stdio::piped())
+                    .spawn()?;
+                let call = br#"{"tool_name": "run_shell_command", "tool_input": {"command": "ls"}}"#;
+                child.stdin.take().map(|mut stdin| stdin.write_all(call)).transpose()?;
+                let output = child.wait_with_output()?;
+                if output.status.success() && output.stdout.is_empty() {
+                    Ok(0)
+                } else {
+                    Err(io::Error::other("the guard did not let the call through"))
+                }
+            }),
+        };
+        let through = "bridged/hooks/plugconv-bridge.cjs --from claude:PreToolUse --to gemini:BeforeTool --run true";
+        self.table(
+            "The hook bridge",
+            101,
+            &[
+                node("`node` on an empty file", "empty.cjs"),
+                node("a guard through the bridge, its shell included", through),
+            ],
+        )
+    }
+}
+
+fn main() -> io::Result<()> {
+    let folder = tempfile::tempdir()?;
+    let bench = Bench { folder: folder.path().to_owned() };
+    let asked: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let wants = |section: &str| asked.is_empty() || asked.iter().any(|asked| asked == section);
+    if wants("plugin") {
+        inputs::plugin(&bench.folder.join("plugin"), "plugin", 4, 6, 1, &mut Dice(1))?;
+        bench.every_command("One plugin of 32 files", 51, "plugin")?;
+    }
+    if wants("repository") {
+        inputs::repository(&bench.folder.join("repository"), 180, &mut Dice(2))?;
+        bench.every_command("A repository of 180 plugins", 7, "repository")?;
+    }
+    if wants("growth") {
+        bench.growth(
+            "Ten times the plugins",
+            |root, size| inputs::repository(root, size, &mut Dice(3)),
+            [180, 1800],
+        )?;
+        bench.growth(
+            "Ten times the skills",
+            |root, size| inputs::plugin(root, "skills", size, 0, 0, &mut Dice(4)),
+            [1000, 10_000],
+        )?;
+        bench.growth(
+            "Ten times the servers",
+            |root, size| inputs::plugin(root, "servers", 0, 0, size, &mut Dice(5)),
+            [1000, 10_000],
+        )?;
+        bench.growth(
+            "Ten times the asset, in MiB",
+            |root, size| inputs::asset(root, size, &mut Dice(6)),
+            [102, 1024],
+        )?;
+    }
+    if wants("bridge") {
+        bench.bridge()?;
+    }
+    if let Some(corpus) = std::env::var("CORPUS").ok().filter(|_| wants("corpus")) {
+        bench.run(&format!("cp -r {} corpus", shlex::try_quote(&corpus).unwrap_or_default()))?;
+        let lines = ["cp -r corpus out", "plugconv import corpus -o out", "plugconv export --to gemini corpus -o out"];
+        let reads = ["migrate", "inspect", "validate"].map(|command| format!("plugconv {command} corpus"));
+        bench.table(
+            "Real plugins",
+            7,
+            &lines.into_iter().chain(reads.iter().map(String::as_str)).map(|line| bench.case(line)).collect::<Vec<_>>(),
+        )?;
+    }
+    Ok(())
+}

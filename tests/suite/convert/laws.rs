@@ -1,0 +1,283 @@
+//! The round-trip laws, over generated plugins with awkward text.
+
+use std::fs;
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::{Value, json};
+
+use super::kit::*;
+use crate::sandbox::Sandbox;
+
+#[rustfmt::skip]
+const PIECES: &[&str] = &[
+    "plain", "two words", "a: b", " #c", "\"", "'", "\\", "é", "日本", "🙂", "[x]", "{y}", "- ", "*", "&z", "|", ">", "%s", "`", "---",
+    "true", "1.0", "null", "$", "$5", "$HOME", "${", "}", "@me", "!", "\t", "'''", "\"\"\"", ",",
+];
+#[rustfmt::skip]
+const LINES: &[&str] = &[
+    "\n", "\n\n", "\r\n", "\n---\n", "$ARGUMENTS", "$0 and $1", "{{args}}", "${input:x}", " !`date` ", "!{date}", " @notes.md ", "@{notes.md}",
+    "${CLAUDE_PLUGIN_ROOT}/bin/s", "${extensionPath}/bin/s", "${WORD}", "\n```sh\nawk '{print $1}'\n```\n", "[s](../../bin/s)",
+];
+
+fn text(pieces: Vec<&'static str>) -> impl Strategy<Value = String> {
+    prop::collection::vec(select(pieces), 1..5).prop_map(|pieces| pieces.concat())
+}
+
+/// A plugin that its own client loads whole.
+#[derive(Clone, Debug)]
+struct Sample {
+    format: &'static str,
+    description: String,
+    body: String,
+    argument: String,
+    /// One bit for each optional part.
+    parts: u16,
+}
+
+fn samples() -> impl Strategy<Value = Sample> {
+    let parts = prop::bits::u16::between(0, 12);
+    (select(&FORMATS[..]), text(PIECES.into()), text([PIECES, LINES, LINES].concat()), text(PIECES.into()), parts).prop_map(
+        |(format, description, body, argument, parts)| Sample {
+            format,
+            description: format!("{description}."),
+            body: format!("Do {body}"),
+            argument,
+            parts,
+        },
+    )
+}
+
+impl Sample {
+    fn has(&self, part: u16) -> bool {
+        self.parts & 1 << part != 0
+    }
+
+    fn servers(&self) -> Value {
+        let command = match self.format {
+            "claude" => "${CLAUDE_PLUGIN_ROOT}/bin/s",
+            "cursor" => "${CURSOR_PLUGIN_ROOT}/bin/s",
+            "vscode" => "${PLUGIN_ROOT}/bin/s",
+            "gemini" => "${extensionPath}/bin/s",
+            _ => "./bin/s",
+        };
+        let mut local = json!({"command": if self.has(0) { command } else { "npx" }, "args": ["first", self.argument]});
+        let mut remote = json!({"type": "http", "url": "https://one.example.com/mcp"});
+        match self.format {
+            "standard" => (local["type"], remote["type"]) = (json!("stdio"), json!("streamable-http")),
+            "codex" if self.has(1) => {
+                (local["env_vars"], local["cwd"]) = (json!(["MODE"]), json!("."));
+                remote["bearer_token_env_var"] = json!("TOKEN");
+            }
+            _ if self.has(1) => {
+                local["env"] = json!({"MODE": "${MODE}", "NOTE": self.argument});
+                remote["headers"] = json!({"Authorization": "Bearer ${TOKEN}"});
+            }
+            _ => {}
+        }
+        if self.has(2) { json!({"web": remote, "db": local}) } else { json!({"db": local}) }
+    }
+
+    fn write(&self) -> Sandbox {
+        let Self { format, body, .. } = self;
+        let (description, home) = (json!(self.description), if *format == "standard" { "com.github.copilot/" } else { "" });
+        let document = |keys: &str| format!("---\ndescription: {description}\n{keys}---\n{body}");
+        let sandbox = plugin(format, &[SKILL, ("bin/s", "#!/bin/sh\n")]);
+        let write = |path: &str, text: &str| sandbox.write(&format!("src/{path}"), text);
+        write(&manifest_file(format), &manifest(format, json!({"description": description})));
+        let (path, servers) = servers_file(format, self.servers());
+        write(path, &servers);
+        write("skills/work/SKILL.md", &document(if self.has(3) { "name: work\ntier: 2\n" } else { "name: work\n" }));
+        if self.has(4) {
+            write("skills/work/data file.txt", body);
+        }
+        match *format {
+            _ if !self.has(5) => {}
+            "gemini" => write("commands/go.toml", &toml::to_string(&json!({"description": description, "prompt": body})).unwrap()),
+            _ => write(&format!("{home}commands/{}.md", if self.has(6) { "work" } else { "go" }), &document("")),
+        }
+        if self.has(7) && *format != "codex" {
+            let limit = match *format {
+                _ if !self.has(8) => "",
+                "gemini" => "tools: [read_file]\n",
+                "cursor" => "readonly: true\n",
+                _ => "tools: Read, Grep\n",
+            };
+            write(&format!("{home}agents/helper.md"), &document(&format!("name: helper\n{limit}")));
+        }
+        match *format {
+            "gemini" if self.has(9) => write("GEMINI.md", body),
+            "cursor" | "vscode" | "standard" if self.has(9) => {
+                let mode = if self.has(10) { "alwaysApply: true\n" } else { "globs: \"**/*.{rs,md}\"\n" };
+                write(&format!("{home}rules/r.mdc"), &document(mode));
+            }
+            _ => {}
+        }
+        if self.has(11) {
+            let command = format!("echo {}", shlex::try_quote(&self.argument).unwrap());
+            let nested = |tool: &str| json!([{"matcher": tool, "hooks": [{"type": "command", "command": command}]}]);
+            let hooks = match *format {
+                "claude" | "codex" => json!({"hooks": {"PreToolUse": nested("Bash")}}),
+                "gemini" => json!({"hooks": {"BeforeTool": nested("run_shell_command")}}),
+                "cursor" => json!({"version": 1, "hooks": {"preToolUse": [{"command": command, "matcher": "Shell"}]}}),
+                _ => json!({"version": 1, "hooks": {"preToolUse": [{"type": "command", "bash": command, "matcher": "bash"}]}}),
+            };
+            write(&format!("{home}hooks/hooks.json"), &hooks.to_string());
+        }
+        sandbox
+    }
+
+    /// The `nth` of the formats other than its own.
+    fn other(&self, nth: usize) -> &'static str {
+        others(self.format).nth(nth).unwrap()
+    }
+}
+
+/// Replaces text in whichever of a folder's own files hold it.
+fn replace(sandbox: &Sandbox, folder: &str, old: &str, new: &str) {
+    let holds = |bytes: &[u8]| String::from_utf8_lossy(bytes).contains(old);
+    let files: Vec<String> = sandbox.shipped(folder).into_iter().filter(|(_, file)| holds(&file.0)).map(|(path, _)| path).collect();
+    assert!(!files.is_empty(), "{old} is not in {}", sandbox.listing(folder));
+    files.iter().for_each(|path| sandbox.edit(&format!("{folder}/{path}"), old, new));
+}
+
+/// `PROPTEST_CASES` asks for more cases than the few that keep the suite quick.
+fn config() -> Config {
+    let cases = std::env::var("PROPTEST_CASES").map_or(24, |cases| cases.parse().unwrap());
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 60, ..Config::default() }
+}
+
+proptest! {
+    #![proptest_config(config())]
+
+    #[test]
+    fn a_to_a_changes_nothing(sample in samples()) {
+        let sandbox = sample.write();
+        // What its own client would skip is repaired, which is a change.
+        if sandbox.run("validate src --strict").code == 0 {
+            sandbox.convert("src", sample.format, "out");
+            sandbox.assert_same("src", "out");
+        }
+    }
+
+    #[test]
+    fn a_to_b_to_a_gives_a_back(sample in samples(), via in 0..5usize) {
+        let sandbox = sample.write();
+        sandbox.convert("src", sample.other(via), "b");
+        sandbox.convert("b", sample.format, "back");
+        sandbox.assert_same("src", "back");
+    }
+
+    #[test]
+    fn going_through_the_standard_changes_nothing(sample in samples(), target in 0..5usize) {
+        let sandbox = sample.write();
+        sandbox.convert("src", sample.other(target), "direct");
+        sandbox.to("standard");
+        sandbox.convert("standard", sample.other(target), "indirect");
+        sandbox.assert_same("direct", "indirect");
+    }
+
+    #[test]
+    fn an_edit_on_the_way_is_the_only_change(sample in samples(), via in 0..5usize, edit in 0..4) {
+        let sandbox = sample.write();
+        sandbox.convert("src", sample.other(via), "b");
+        for folder in ["b", "src"] {
+            match edit {
+                0 => replace(&sandbox, folder, "\"1.0.0\"", "\"1.1.0\""),
+                1 => replace(&sandbox, folder, "\"first\"", "\"second\""),
+                2 => fs::remove_dir_all(sandbox.path(&format!("{folder}/skills/s"))).unwrap(),
+                _ => sandbox.write(&format!("{folder}/skills/t/SKILL.md"), SKILL.1.replace("name: s", "name: t")),
+            }
+        }
+        sandbox.convert("b", sample.format, "back");
+        sandbox.assert_same("src", "back");
+    }
+}
+
+#[test]
+fn each_sample_plugin_comes_back_from_two_formats_away() {
+    each(FORMATS.into_iter().enumerate(), |(index, format)| {
+        let sandbox = Sandbox::new().fixture(format, "src");
+        sandbox.convert("src", FORMATS[(index + 2) % 6], "b");
+        sandbox.convert("b", FORMATS[(index + 3) % 6], "c");
+        sandbox.convert("c", format, "back");
+        sandbox.assert_same("src", "back");
+    });
+}
+
+#[test]
+fn a_restriction_survives_edits() {
+    each(others("codex"), |via| {
+        let sandbox = with_server("codex", json!({"command": "npx", "args": ["first"], "disabled_tools": ["drop"]}));
+        sandbox.ok(&format!("export src --to {via} -o b --allow-wider-access"));
+        replace(&sandbox, "b", "\"first\"", "\"second\"");
+        sandbox.convert("b", "codex", "back");
+        let server = sandbox.server("back", "db");
+        assert_eq!((&server["args"], &server["disabled_tools"]), (&json!(["second"]), &json!(["drop"])));
+    });
+    each(others("claude"), |via| {
+        let agent = "---\nname: a\ndescription: Looks.\ntools: Read\n---\nfirst\n";
+        let sandbox = plugin("claude", &[("agents/a.md", agent)]);
+        sandbox.ok(&format!("export src --to {via} -o b --allow-wider-access"));
+        replace(&sandbox, "b", "first", "second");
+        replace(&sandbox, "b", "Looks.", "Sees.");
+        sandbox.convert("b", "claude", "back");
+        assert_eq!(sandbox.read("back/agents/a.md"), agent.replace("first", "second").replace("Looks", "Sees"));
+    });
+}
+
+#[test]
+fn a_credential_follows_its_server_only_within_one_origin() {
+    let urls = [
+        ("https://one.example.com/v2", true),
+        ("https://two.example.com/mcp", false),
+        ("https://one.example.com:8443/mcp", false),
+        ("https://one.example.com.two.example/mcp", false),
+    ];
+    each(urls, |(url, is_restored)| {
+        let sandbox = with_server("codex", json!({"url": "https://one.example.com/mcp", "bearer_token_env_var": "TOKEN"}));
+        sandbox.to("standard");
+        sandbox.edit("standard/mcp.json", "https://one.example.com/mcp", url);
+        for target in ["codex", "claude"] {
+            let report = sandbox.convert("standard", target, target);
+            let server = sandbox.server(target, "db");
+            assert_eq!((server["url"].as_str(), server.to_string().contains("TOKEN")), (Some(url), is_restored));
+            assert_eq!(report.all("warning").contains("credential-dropped"), !is_restored);
+        }
+    });
+}
+
+#[test]
+fn a_deleted_server_stays_deleted() {
+    each(others("codex"), |via| {
+        let sandbox = Sandbox::new().fixture("codex", "src");
+        sandbox.convert("src", via, "b");
+        let file = format!("b/{}", servers_file(via, json!({})).0);
+        let mut data = sandbox.read_json(&file);
+        data["mcpServers"].as_object_mut().unwrap().shift_remove("index").unwrap();
+        sandbox.write(&file, data.to_string());
+        sandbox.convert("b", "codex", "back");
+        assert_eq!(sandbox.loads("back", "codex", "servers"), ["team"]);
+    });
+}
+
+#[test]
+fn a_damaged_carry_is_an_error_and_cannot_write_elsewhere() {
+    let carried = || {
+        let sandbox = Sandbox::new().fixture("claude", "src");
+        sandbox.to("gemini");
+        sandbox
+    };
+    let sandbox = carried();
+    sandbox.write("gemini/dev.plugconv/carry.json", "{");
+    sandbox.report("export gemini --to claude -o back", 1).finding("carry-invalid");
+    assert!(!sandbox.exists("back"));
+
+    each(["commands/ship.md", ".mcp.json", ".claude-plugin/plugin.json"], |path| {
+        let sandbox = carried();
+        sandbox.edit("gemini/dev.plugconv/carry.json", &format!("\"{path}"), "\"../escaped.md");
+        let output = sandbox.run("export gemini --to claude -o back");
+        assert!(output.code <= 1 && !sandbox.exists("escaped.md"), "{}", output.text());
+    });
+}

@@ -60,7 +60,10 @@ pub fn servers_file(format: &str, servers: Value) -> (&'static str, String) {
     match format {
         "standard" => ("mcp.json", format!("{:#}\n", json!({"$schema": MCP_SCHEMA, "mcpServers": servers}))),
         "gemini" => ("gemini-extension.json", manifest(format, json!({"mcpServers": servers}))),
-        _ => (if format == "cursor" { "mcp.json" } else { ".mcp.json" }, format!("{:#}\n", json!({"mcpServers": servers}))),
+        _ => (
+            if format == "cursor" { "mcp.json" } else { ".mcp.json" },
+            format!("{:#}\n", json!({"mcpServers": servers})),
+        ),
     }
 }
 
@@ -150,7 +153,8 @@ impl Sandbox {
     #[track_caller]
     pub fn loads(&self, folder: &str, client: &str, kind: &str) -> Vec<String> {
         let view = self.json(&format!("inspect {folder} --client {client}"));
-        let mut names: Vec<String> = serde_json::from_value(view["plugins"][0]["clients"][client][kind].clone()).unwrap();
+        let mut names: Vec<String> =
+            serde_json::from_value(view["plugins"][0]["clients"][client][kind].clone()).unwrap();
         names.sort();
         names
     }
@@ -172,7 +176,8 @@ impl Sandbox {
 
     /// Everything in a folder as one text, to search.
     pub fn contents(&self, folder: &str) -> String {
-        let text = |(path, (bytes, _)): (String, (Vec<u8>, bool))| format!("{path}\n{}\n", String::from_utf8_lossy(&bytes));
+        let text =
+            |(path, (bytes, _)): (String, (Vec<u8>, bool))| format!("{path}\n{}\n", String::from_utf8_lossy(&bytes));
         self.files(folder).into_iter().map(text).collect()
     }
 

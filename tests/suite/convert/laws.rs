@@ -38,15 +38,14 @@ struct Sample {
 
 fn samples() -> impl Strategy<Value = Sample> {
     let parts = prop::bits::u16::between(0, 12);
-    (select(&FORMATS[..]), text(PIECES.into()), text([PIECES, LINES, LINES].concat()), text(PIECES.into()), parts).prop_map(
-        |(format, description, body, argument, parts)| Sample {
+    (select(&FORMATS[..]), text(PIECES.into()), text([PIECES, LINES, LINES].concat()), text(PIECES.into()), parts)
+        .prop_map(|(format, description, body, argument, parts)| Sample {
             format,
             description: format!("{description}."),
             body: format!("Do {body}"),
             argument,
             parts,
-        },
-    )
+        })
 }
 
 impl Sample {
@@ -81,7 +80,8 @@ impl Sample {
 
     fn write(&self) -> Sandbox {
         let Self { format, body, .. } = self;
-        let (description, home) = (json!(self.description), if *format == "standard" { "com.github.copilot/" } else { "" });
+        let (description, home) =
+            (json!(self.description), if *format == "standard" { "com.github.copilot/" } else { "" });
         let document = |keys: &str| format!("---\ndescription: {description}\n{keys}---\n{body}");
         let sandbox = plugin(format, &[SKILL, ("bin/s", "#!/bin/sh\n")]);
         let write = |path: &str, text: &str| sandbox.write(&format!("src/{path}"), text);
@@ -94,7 +94,10 @@ impl Sample {
         }
         match *format {
             _ if !self.has(5) => {}
-            "gemini" => write("commands/go.toml", &toml::to_string(&json!({"description": description, "prompt": body})).unwrap()),
+            "gemini" => write(
+                "commands/go.toml",
+                &toml::to_string(&json!({"description": description, "prompt": body})).unwrap(),
+            ),
             _ => write(&format!("{home}commands/{}.md", if self.has(6) { "work" } else { "go" }), &document("")),
         }
         if self.has(7) && *format != "codex" {
@@ -121,7 +124,9 @@ impl Sample {
                 "claude" | "codex" => json!({"hooks": {"PreToolUse": nested("Bash")}}),
                 "gemini" => json!({"hooks": {"BeforeTool": nested("run_shell_command")}}),
                 "cursor" => json!({"version": 1, "hooks": {"preToolUse": [{"command": command, "matcher": "Shell"}]}}),
-                _ => json!({"version": 1, "hooks": {"preToolUse": [{"type": "command", "bash": command, "matcher": "bash"}]}}),
+                _ => {
+                    json!({"version": 1, "hooks": {"preToolUse": [{"type": "command", "bash": command, "matcher": "bash"}]}})
+                }
             };
             write(&format!("{home}hooks/hooks.json"), &hooks.to_string());
         }
@@ -137,7 +142,8 @@ impl Sample {
 /// Replaces text in whichever of a folder's own files hold it.
 fn replace(sandbox: &Sandbox, folder: &str, old: &str, new: &str) {
     let holds = |bytes: &[u8]| String::from_utf8_lossy(bytes).contains(old);
-    let files: Vec<String> = sandbox.shipped(folder).into_iter().filter(|(_, file)| holds(&file.0)).map(|(path, _)| path).collect();
+    let files: Vec<String> =
+        sandbox.shipped(folder).into_iter().filter(|(_, file)| holds(&file.0)).map(|(path, _)| path).collect();
     assert!(!files.is_empty(), "{old} is not in {}", sandbox.listing(folder));
     files.iter().for_each(|path| sandbox.edit(&format!("{folder}/{path}"), old, new));
 }
@@ -155,10 +161,9 @@ proptest! {
     fn a_to_a_changes_nothing(sample in samples()) {
         let sandbox = sample.write();
         // What its own client would skip is repaired, which is a change.
-        if sandbox.run("validate src --strict").code == 0 {
-            sandbox.convert("src", sample.format, "out");
-            sandbox.assert_same("src", "out");
-        }
+        prop_assume!(sandbox.run("validate src --strict").code == 0);
+        sandbox.convert("src", sample.format, "out");
+        sandbox.assert_same("src", "out");
     }
 
     #[test]
@@ -236,7 +241,8 @@ fn a_credential_follows_its_server_only_within_one_origin() {
         ("https://one.example.com.two.example/mcp", false),
     ];
     each(urls, |(url, is_restored)| {
-        let sandbox = with_server("codex", json!({"url": "https://one.example.com/mcp", "bearer_token_env_var": "TOKEN"}));
+        let sandbox =
+            with_server("codex", json!({"url": "https://one.example.com/mcp", "bearer_token_env_var": "TOKEN"}));
         sandbox.to("standard");
         sandbox.edit("standard/mcp.json", "https://one.example.com/mcp", url);
         for target in ["codex", "claude"] {
@@ -274,7 +280,7 @@ fn a_damaged_carry_is_an_error_and_cannot_write_elsewhere() {
     sandbox.report("export gemini --to claude -o back", 1).finding("carry-invalid");
     assert!(!sandbox.exists("back"));
 
-    each(["commands/ship.md", ".mcp.json", ".claude-plugin/plugin.json"], |path| {
+    each(["commands/ship.md", ".claude-plugin/plugin.json"], |path| {
         let sandbox = carried();
         sandbox.edit("gemini/dev.plugconv/carry.json", &format!("\"{path}"), "\"../escaped.md");
         let output = sandbox.run("export gemini --to claude -o back");

@@ -16,7 +16,8 @@ fn check(sandbox: &Sandbox, arguments: &str, base: &str) -> String {
     sandbox.git("copy", "apply ../preview.diff");
     sandbox.ok(&format!("{arguments} -o out"));
     let (applied, written) = (sandbox.files("copy"), sandbox.files("out"));
-    let differing: Vec<_> = applied.keys().chain(written.keys()).filter(|path| applied.get(*path) != written.get(*path)).collect();
+    let differing: Vec<_> =
+        applied.keys().chain(written.keys()).filter(|path| applied.get(*path) != written.get(*path)).collect();
     assert!(differing.is_empty(), "{differing:?}");
     assert_eq!(sandbox.shell("find copy out -type l").stdout, "");
     String::from_utf8_lossy(&preview.stdout).into_owned()
@@ -26,7 +27,10 @@ const ODD_NAMES: [&str; 7] = ["a b.txt", "é 日本.txt", "quo\"te", "tab\there"
 
 /// A skill that must move, with files that are hard to put in a diff.
 fn awkward() -> Sandbox {
-    let sandbox = plugin("codex", &[("skills/group/old/SKILL.md", "---\r\nname: new\r\ndescription: Use when: x\r\n---\r\nNo newline")]);
+    let sandbox = plugin(
+        "codex",
+        &[("skills/group/old/SKILL.md", "---\r\nname: new\r\ndescription: Use when: x\r\n---\r\nNo newline")],
+    );
     let write = |name: &str, bytes: &[u8]| sandbox.write(&format!("src/skills/group/old/{name}"), bytes);
     ODD_NAMES.iter().for_each(|name| write(name, name.as_bytes()));
     write("icon.png", &[0x89, b'P', 0, 0xff, b'\n']);

@@ -28,16 +28,23 @@ fn servers_are_found_in_each_place_and_shape() {
         (json!({"mcpServers": "./conf/x.json"}), "conf/x.json", &wrapped),
         (json!({"mcpServers": servers}), "unrelated.txt", &bare),
     ];
-    each(["claude", "codex", "cursor", "vscode"].iter().flat_map(|f| cases.iter().map(move |c| (f, c))), |(format, case)| {
-        let sandbox = plugin(format, &[(&manifest_file(format), &manifest(format, case.0.clone())), (case.1, case.2)]);
-        sandbox.to("standard");
-        assert_eq!(sandbox.loads("standard", "standard", "servers"), ["a", "b"]);
-    });
+    each(
+        ["claude", "codex", "cursor", "vscode"].iter().flat_map(|f| cases.iter().map(move |c| (f, c))),
+        |(format, case)| {
+            let sandbox =
+                plugin(format, &[(&manifest_file(format), &manifest(format, case.0.clone())), (case.1, case.2)]);
+            sandbox.to("standard");
+            assert_eq!(sandbox.loads("standard", "standard", "servers"), ["a", "b"]);
+        },
+    );
 }
 
 #[test]
 fn a_skills_files_and_unknown_keys_are_untouched() {
-    let sandbox = plugin("claude", &[(SKILL.0, &skill("tier: 2\n")), ("skills/s/go.sh", "#!/bin/sh\n"), ("skills/s/notes.txt", "a\r\nb")]);
+    let sandbox = plugin(
+        "claude",
+        &[(SKILL.0, &skill("tier: 2\n")), ("skills/s/go.sh", "#!/bin/sh\n"), ("skills/s/notes.txt", "a\r\nb")],
+    );
     sandbox.write("src/skills/s/icon.png", [0x89, 0, 0xff]);
     each(FORMATS, |target| {
         sandbox.to(target).is("skill", "s", "kept");
@@ -113,7 +120,8 @@ fn a_url_that_the_target_cannot_fill_makes_the_server_inactive() {
 
 #[test]
 fn sign_in_settings_are_left_off_in_the_standard_and_come_back() {
-    let sandbox = with_server("claude", json!({"type": "http", "url": "https://example.com/m", "oauth": {"clientId": "app"}}));
+    let sandbox =
+        with_server("claude", json!({"type": "http", "url": "https://example.com/m", "oauth": {"clientId": "app"}}));
     assert_eq!(sandbox.to("standard").finding("auth-not-portable")["severity"], "warning");
     assert_eq!(sandbox.server("standard", "db"), json!({"type": "streamable-http", "url": "https://example.com/m"}));
     sandbox.convert("standard", "cursor", "cursor");
@@ -129,7 +137,12 @@ fn the_root_is_spelled_as_each_client_expands_it() {
     let cases = [
         ("standard", &script, "claude", json!({"args": ["${CLAUDE_PLUGIN_ROOT}/s.js"]})),
         ("standard", &data, "claude", json!({"args": ["${CLAUDE_PLUGIN_DATA}/x"]})),
-        ("standard", &script, "cursor", json!({"args": ["${CURSOR_PLUGIN_ROOT}/s.js"], "cwd": "${CURSOR_PLUGIN_ROOT}"})),
+        (
+            "standard",
+            &script,
+            "cursor",
+            json!({"args": ["${CURSOR_PLUGIN_ROOT}/s.js"], "cwd": "${CURSOR_PLUGIN_ROOT}"}),
+        ),
         ("standard", &script, "gemini", json!({"args": ["${extensionPath}/s.js"], "cwd": "${extensionPath}"})),
         ("claude", &claude, "codex", json!({"args": ["./s.js"], "cwd": "."})),
         ("claude", &program, "standard", json!({"command": "./bin/s"})),
@@ -160,7 +173,8 @@ fn a_shell_wrapper_passes_awkward_arguments_unchanged() {
 
 #[test]
 fn a_token_that_stays_in_a_body_is_reported_with_its_line() {
-    let sandbox = plugin("claude", &[(SKILL.0, &(skill("") + "sh ${CLAUDE_SKILL_DIR:-.}/go.sh\n")), ("skills/s/go.sh", "")]);
+    let sandbox =
+        plugin("claude", &[(SKILL.0, &(skill("") + "sh ${CLAUDE_SKILL_DIR:-.}/go.sh\n")), ("skills/s/go.sh", "")]);
     each(["codex", "gemini"], |target| {
         let report = sandbox.to(target);
         let finding = report.finding("token-unexpanded");
@@ -219,7 +233,8 @@ fn a_manual_skill_stays_manual() {
 fn a_moved_skill_takes_its_links_along() {
     let nested = ("skills/group/old/SKILL.md", "---\nname: new\ndescription: d\n---\nSee [x](../../../docs/x.md).\n");
     let linking = skill("") + "See [it](../group/old/SKILL.md#top).\n";
-    let sandbox = plugin("codex", &[nested, (SKILL.0, &linking), ("docs/x.md", "Back to [it](../skills/group/old/SKILL.md).\n")]);
+    let sandbox =
+        plugin("codex", &[nested, (SKILL.0, &linking), ("docs/x.md", "Back to [it](../skills/group/old/SKILL.md).\n")]);
     sandbox.to("standard");
     has(&sandbox.read("standard/skills/new/SKILL.md"), "(../../docs/x.md)");
     has(&sandbox.read("standard/skills/s/SKILL.md"), "(../new/SKILL.md#top)");
@@ -251,7 +266,10 @@ fn the_text_of_the_standard_beats_its_schema() {
 
 #[test]
 fn a_root_manifest_without_a_schema_is_a_vendors() {
-    let sandbox = crate::sandbox::Sandbox::with("src", &[("plugin.json", r#"{"name":"demo","skills":["./x"]}"#), ("x/s/SKILL.md", SKILL.1)]);
+    let sandbox = crate::sandbox::Sandbox::with(
+        "src",
+        &[("plugin.json", r#"{"name":"demo","skills":["./x"]}"#), ("x/s/SKILL.md", SKILL.1)],
+    );
     assert_eq!(sandbox.to("standard").0["from"], "vscode");
     assert_eq!(sandbox.read_json("standard/plugin.json"), json!({"$schema": PLUGIN_SCHEMA, "name": "demo"}));
     assert_eq!(sandbox.loads("standard", "standard", "skills"), ["s"]);
@@ -259,7 +277,10 @@ fn a_root_manifest_without_a_schema_is_a_vendors() {
 
 #[test]
 fn what_was_broken_at_the_source_is_a_warning() {
-    let sandbox = plugin("claude", &[SKILL, (".claude-plugin/plugin.json", &manifest("claude", json!({"mcpServers": "./dist/mcp.json"})))]);
+    let sandbox = plugin(
+        "claude",
+        &[SKILL, (".claude-plugin/plugin.json", &manifest("claude", json!({"mcpServers": "./dist/mcp.json"})))],
+    );
     assert_eq!(sandbox.to("codex").finding("path-missing")["severity"], "warning");
     sandbox.write("src/.claude-plugin/dist/mcp.json", r#"{"db":{"command":"npx"}}"#);
     let report = sandbox.to("cursor");

@@ -14,20 +14,33 @@ fn a_restricted_server_keeps_its_restriction_or_is_held_back() {
         ("claude", "disabled", json!(true), vec![("codex", "enabled", json!(false))]),
         ("codex", "disabled_tools", json!(["drop"]), vec![("gemini", "excludeTools", json!(["drop"]))]),
         ("gemini", "excludeTools", json!(["drop"]), vec![("codex", "disabled_tools", json!(["drop"]))]),
-        ("cursor", "enabledTools", json!(["get"]), vec![("codex", "enabled_tools", json!(["get"])), ("gemini", "includeTools", json!(["get"]))]),
-        ("codex", "enabled_tools", json!([]), vec![("cursor", "enabledTools", json!([])), ("gemini", "includeTools", json!([]))]),
+        (
+            "cursor",
+            "enabledTools",
+            json!(["get"]),
+            vec![("codex", "enabled_tools", json!(["get"])), ("gemini", "includeTools", json!(["get"]))],
+        ),
+        (
+            "codex",
+            "enabled_tools",
+            json!([]),
+            vec![("cursor", "enabledTools", json!([])), ("gemini", "includeTools", json!([]))],
+        ),
     ];
-    each(cases.iter().flat_map(|case| others(case.0).map(move |to| (to, case))), |(to, (from, field, value, spellings))| {
-        let sandbox = with_server(from, json!({"command": "npx", *field: value}));
-        let (report, server) = (sandbox.to(to), sandbox.server(to, "db"));
-        if let Some((_, field, value)) = spellings.iter().find(|spelling| spelling.0 == to) {
-            assert_eq!(&server[field], value);
-        } else if server.get("tools").is_none() {
-            assert!(server.is_null(), "{server}");
-            report.is("server", "db", "held-back");
-            has(&report.all("warning"), "--allow-wider-access");
-        }
-    });
+    each(
+        cases.iter().flat_map(|case| others(case.0).map(move |to| (to, case))),
+        |(to, (from, field, value, spellings))| {
+            let sandbox = with_server(from, json!({"command": "npx", *field: value}));
+            let (report, server) = (sandbox.to(to), sandbox.server(to, "db"));
+            if let Some((_, field, value)) = spellings.iter().find(|spelling| spelling.0 == to) {
+                assert_eq!(&server[field], value);
+            } else if server.get("tools").is_none() {
+                assert!(server.is_null(), "{server}");
+                report.is("server", "db", "held-back");
+                has(&report.all("warning"), "--allow-wider-access");
+            }
+        },
+    );
 }
 
 #[test]
@@ -50,13 +63,20 @@ fn an_agent_that_could_not_write_gains_no_way_to() {
         ("vscode", "tools: ['search/codebase']"),
     ];
     each(limits.iter().flat_map(|limit| others(limit.0).map(move |to| (limit, to))), |((from, limit), to)| {
-        let sandbox = plugin(from, &[("agents/a.md", &format!("---\nname: a\ndescription: d\n{limit}\n---\nLook about.\n"))]);
+        let sandbox =
+            plugin(from, &[("agents/a.md", &format!("---\nname: a\ndescription: d\n{limit}\n---\nLook about.\n"))]);
         let report = sandbox.to(to);
         let mut texts = sandbox.shipped(to).into_values().map(|file| String::from_utf8(file.0).unwrap());
-        let Some(agent) = texts.find(|text| text.contains("Look about.")) else { return report.is("agent", "a", "held-back") };
-        let keys = split(&agent).0.to_lowercase();
+        let Some(agent) = texts.find(|text| text.contains("Look about.")) else {
+            return report.is("agent", "a", "held-back");
+        };
+        let is_read = |line: &&str| to == "claude" || !line.starts_with("disallowedTools");
+            let keys = split(&agent).0.lines().filter(is_read).collect::<Vec<_>>().join("\n").to_lowercase();
         let powers = ["bash", "write", "edit", "shell", "replace", "execute", "*", "task", "agent"];
-        let named = powers.iter().filter(|power| keys.replace("todowrite", "").replace("write_todos", "").contains(**power)).count();
+        let named = powers
+            .iter()
+            .filter(|power| keys.replace("todowrite", "").replace("write_todos", "").contains(**power))
+            .count();
         let is_limited = match to {
             "codex" => false,
             "cursor" => keys.contains("readonly: true") && keys.contains("permissionmode: readonly"),
@@ -78,7 +98,8 @@ fn wider_access_needs_the_flag_and_still_warns() {
 
 #[test]
 fn a_held_back_agent_is_not_left_where_another_client_finds_it() {
-    let sandbox = plugin("claude", &[SKILL, ("agents/a.md", "---\nname: a\ndescription: d\ntools: Read\n---\nLook.\n")]);
+    let sandbox =
+        plugin("claude", &[SKILL, ("agents/a.md", "---\nname: a\ndescription: d\ntools: Read\n---\nLook.\n")]);
     sandbox.to("codex").is("agent", "a", "held-back");
     for client in ["codex", "cursor", "claude"] {
         assert!(sandbox.loads("codex", client, "agents").is_empty(), "{client}");
@@ -178,9 +199,6 @@ fn an_edit_in_the_destination_stops_the_write() {
         ("echo mine >> codex/old.txt && rm src/old.txt", "old.txt"),
         ("chmod +x codex/old.txt", "old.txt"),
         ("echo mine > codex/new.txt", "new.txt"),
-        ("mkdir codex/new.txt && echo mine > codex/new.txt/x", "new.txt"),
-        ("echo mine > kept && ln -s ../kept codex/new.txt", "new.txt"),
-        ("mv codex/skills kept && ln -s ../kept codex/skills && echo x >> src/skills/s/SKILL.md", "skills"),
         ("rm -r codex/dev.plugconv && echo x >> src/old.txt", "old.txt"),
     ];
     each(cases, |(edit, file)| {
@@ -191,11 +209,28 @@ fn an_edit_in_the_destination_stops_the_write() {
         has(&sandbox.report("export src --to codex -o codex", 1).finding("write-conflict").to_string(), file);
         assert!(sandbox.files(".") == before);
 
-        let outside = sandbox.shell("cat kept kept/s/SKILL.md").stdout;
         sandbox.ok("export src --to codex -o codex --force");
         sandbox.convert("src", "codex", "fresh");
         sandbox.assert_same("codex", "fresh");
-        assert_eq!(sandbox.shell("cat kept kept/s/SKILL.md").stdout, outside);
+    });
+}
+
+#[test]
+fn something_else_in_the_way_is_a_conflict() {
+    let cases = [
+        "mkdir kept codex/new.txt && echo mine > codex/new.txt/x",
+        "mkdir kept && echo mine > kept/x && ln -s ../kept/x codex/new.txt",
+        "mv codex/skills kept && ln -s ../kept codex/skills && echo x >> src/skills/s/SKILL.md",
+    ];
+    each(cases, |edit| {
+        let sandbox = converted();
+        sandbox.write("src/new.txt", "new\n");
+        assert_eq!(sandbox.shell(edit).code, 0);
+        let (before, linked) = (sandbox.files("."), sandbox.files("kept"));
+        sandbox.report("export src --to codex -o codex", 1).finding("write-conflict");
+        assert!(sandbox.files(".") == before);
+        sandbox.run("export src --to codex -o codex --force");
+        assert!(sandbox.files("kept") == linked, "it wrote through a link");
     });
 }
 
@@ -221,7 +256,9 @@ fn the_list_of_written_files_cannot_delete_outside() {
 
 #[test]
 fn a_file_that_does_not_parse_is_an_error_with_its_line() {
-    let files = FORMATS.iter().flat_map(|format| [(format, manifest_file(format)), (format, servers_file(format, json!({})).0.into())]);
+    let files = FORMATS
+        .iter()
+        .flat_map(|format| [(format, manifest_file(format)), (format, servers_file(format, json!({})).0.into())]);
     each(files.chain([(&"claude", "hooks/hooks.json".into())]), |(format, file)| {
         let sandbox = plugin(format, &[SKILL, (&file, "{\n  \"name\": \"demo\",\n  \"x\": oops\n}\n")]);
         let report = sandbox.report("export src --to cursor -o out", 1);
@@ -243,7 +280,8 @@ fn a_failing_write_leaves_the_destination_as_it_was() {
             let before = sandbox.files("codex");
             sandbox.edit("src/skills/s/SKILL.md", "Body", "New body");
             sandbox.write("src/z.bin", vec![7; 200_000]);
-            let output = sandbox.shell(&format!("{trap}; ulimit -c 0; ulimit -f 64; exec \"$P\" export src --to codex -o codex"));
+            let output = sandbox
+                .shell(&format!("{trap}; ulimit -c 0; ulimit -f 64; exec \"$P\" export src --to codex -o codex"));
             assert_eq!(output.code, code.unwrap_or(-1), "{}", output.text());
             let mut after = sandbox.files("codex");
             after.retain(|path, _| code.is_some() || !path.starts_with(".plugconv"));

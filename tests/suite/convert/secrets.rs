@@ -18,8 +18,10 @@ fn prefixed() -> String {
 /// No command shows or writes the credential.
 #[track_caller]
 fn assert_no_leak(sandbox: &Sandbox, flags: &str) {
-    sandbox.write("empty/.claude-plugin/plugin.json", manifest("claude", json!({"mcpServers": {"db": {"command": "x"}}})));
-    let conversions = ["import src --dry-run", "import src --dry-run --json", "export src --to standard,codex,claude -o out"];
+    sandbox
+        .write("empty/.claude-plugin/plugin.json", manifest("claude", json!({"mcpServers": {"db": {"command": "x"}}})));
+    let conversions =
+        ["import src --dry-run", "import src --dry-run --json", "export src --to standard,codex,claude -o out"];
     let others = ["inspect src", "inspect src --json", "validate src", "validate src --format sarif", "diff src empty"];
     for command in conversions.into_iter().chain(others) {
         let output = sandbox.run(&format!("{command} {flags}"));
@@ -39,7 +41,10 @@ fn a_literal_credential_becomes_a_variable() {
         ("claude", json!({"command": "x", "args": ["--api-key", secret]})),
         ("claude", json!({"command": "x", "args": [format!("--token={secret}")]})),
         ("claude", json!({"command": "docker", "args": ["run", "-e", format!("DB_PASSWORD={secret}")]})),
-        ("claude", json!({"command": "npx", "args": ["mcp-remote", url, "--header", format!("Authorization: Bearer {secret}")]})),
+        (
+            "claude",
+            json!({"command": "npx", "args": ["mcp-remote", url, "--header", format!("Authorization: Bearer {secret}")]}),
+        ),
         ("claude", json!({"command": "sh", "args": ["-c", format!("API_KEY={secret} exec x")]})),
         ("claude", json!({"type": "http", "url": format!("{url}?api_key={secret}")})),
         ("cursor", json!({"url": url, "headers": {"X-Api-Key": secret}})),
@@ -66,7 +71,13 @@ fn a_credential_leaks_through_no_other_file() {
         ("--from claude", vec![("mcp.json", config.clone())]),
         ("", vec![(".cursor/mcp.json", config.clone())]),
         ("", vec![(".vscode/mcp.json", config.replace("mcpServers", "servers"))]),
-        ("", vec![(".codex/config.toml", format!("[mcp_servers.db]\ncommand = 'x'\nenv = {{ API_KEY = '{}' }}\n", opaque()))]),
+        (
+            "",
+            vec![(
+                ".codex/config.toml",
+                format!("[mcp_servers.db]\ncommand = 'x'\nenv = {{ API_KEY = '{}' }}\n", opaque()),
+            )],
+        ),
         ("", vec![(".mcp.json", config.replace("\"command\":\"x\",", ""))]),
         ("", vec![(".mcp.json", config.replace("}}}}", "} oops }}}"))]),
         ("", vec![(".mcp.json", format!("// was {}\n{config}", opaque()))]),

@@ -29,7 +29,10 @@ impl Hooked {
             let matcher = handler.as_object_mut().unwrap().remove("matcher").unwrap_or(json!(""));
             with_hook(from, event, matcher.as_str().unwrap(), handler)
         };
-        sandbox.write("src/hook.sh", format!("#!/bin/sh\ncall=$(cat)\nprintf '%s\\n' \"$call\" >> \"$HOME/../seen.json\"\n{script}\n"));
+        sandbox.write(
+            "src/hook.sh",
+            format!("#!/bin/sh\ncall=$(cat)\nprintf '%s\\n' \"$call\" >> \"$HOME/../seen.json\"\n{script}\n"),
+        );
         sandbox.write("home/.keep", "");
         sandbox.write("project/.keep", "");
         sandbox.ok(&format!("export src --to {target} -o '{ROOT}'"));
@@ -42,9 +45,11 @@ impl Hooked {
 
     /// The event and its stdin, as the target sends them.
     fn payload(&self, fields: Value) -> String {
-        let mut payload = json!({"hook_event_name": handlers(&self.sandbox, ROOT)[0].0, "session_id": "s1", "cwd": self.project()});
+        let mut payload =
+            json!({"hook_event_name": handlers(&self.sandbox, ROOT)[0].0, "session_id": "s1", "cwd": self.project()});
         if self.target == "cursor" {
-            (payload["cwd"], payload["workspace_roots"], payload["conversation_id"]) = (json!(""), json!([self.project()]), json!("s1"));
+            (payload["cwd"], payload["workspace_roots"], payload["conversation_id"]) =
+                (json!(""), json!([self.project()]), json!("s1"));
         }
         payload.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
         payload.to_string()
@@ -101,7 +106,9 @@ impl Hooked {
             "gemini" => (&reply["decision"], &reply["reason"]),
             "cursor" => (&reply["permission"], &reply["agent_message"]),
             "vscode" if inner.is_null() => (&reply["permissionDecision"], &reply["permissionDecisionReason"]),
-            _ if inner["hookEventName"] == "PreToolUse" => (&inner["permissionDecision"], &inner["permissionDecisionReason"]),
+            _ if inner["hookEventName"] == "PreToolUse" => {
+                (&inner["permissionDecision"], &inner["permissionDecisionReason"])
+            }
             _ => return None,
         };
         (verdict == "deny").then(|| reason.as_str().unwrap().to_owned())
@@ -123,14 +130,19 @@ const TARGETS: [&str; 4] = ["codex", "cursor", "vscode", "gemini"];
 #[ignore = "needs Node"]
 fn a_claude_guard_denies_and_allows_in_each_client() {
     each(TARGETS, |target| {
-        let script = format!("pwd > \"$CLAUDE_PROJECT_DIR/pwd\"; case $call in *forbidden*) {DENY};; *exit*) echo why >&2; exit 2;; esac");
+        let script = format!(
+            "pwd > \"$CLAUDE_PROJECT_DIR/pwd\"; case $call in *forbidden*) {DENY};; *exit*) echo why >&2; exit 2;; esac"
+        );
         let hook = guard(&script, target);
         assert_eq!(hook.denial(&hook.shell_call("forbidden")).as_deref(), Some("why"));
         assert_eq!(hook.denial(&hook.shell_call("exit")).as_deref(), Some("why"));
         assert_eq!(hook.reply(&hook.shell_call("ls")), json!({}));
         let seen = &hook.seen()[2];
         let expected = json!(["PreToolUse", "Bash", "ls", hook.project()]);
-        assert_eq!(json!([seen["hook_event_name"], seen["tool_name"], seen["tool_input"]["command"], seen["cwd"]]), expected);
+        assert_eq!(
+            json!([seen["hook_event_name"], seen["tool_name"], seen["tool_input"]["command"], seen["cwd"]]),
+            expected
+        );
         assert_eq!(hook.sandbox.read("project/pwd").trim(), hook.project());
     });
 }
@@ -144,9 +156,19 @@ fn cursors_byte_order_mark_and_replies() {
     let context = r#"echo '{"hookSpecificOutput":{"additionalContext":"more"}}'"#;
     let cases = [
         ("SessionStart", json!({"composer_mode": "agent"}), "echo more", ("additional_context", json!("more"))),
-        ("PostToolUse", json!({"tool_name": "Shell", "tool_input": {}, "tool_output": "x"}), context, ("additional_context", json!("more"))),
+        (
+            "PostToolUse",
+            json!({"tool_name": "Shell", "tool_input": {}, "tool_output": "x"}),
+            context,
+            ("additional_context", json!("more")),
+        ),
         ("UserPromptSubmit", json!({"prompt": "hi"}), "echo no >&2; exit 2", ("continue", json!(false))),
-        ("Stop", json!({"status": "completed", "loop_count": 0}), "echo go on >&2; exit 2", ("followup_message", json!("go on"))),
+        (
+            "Stop",
+            json!({"status": "completed", "loop_count": 0}),
+            "echo go on >&2; exit 2",
+            ("followup_message", json!("go on")),
+        ),
     ];
     each(cases, |(event, fields, script, (key, value))| {
         let hook = Hooked::new("claude", event, json!({}), script, "cursor");
@@ -158,7 +180,8 @@ fn cursors_byte_order_mark_and_replies() {
 #[ignore = "needs Node"]
 fn a_cursor_guard_sees_cursors_payload_in_each_client() {
     each(["claude", "codex", "vscode", "gemini"], |target| {
-        let script = r#"case $call in *force*) echo '{"permission":"deny","agent_message":"why"}';; *text*) echo oops;; esac"#;
+        let script =
+            r#"case $call in *force*) echo '{"permission":"deny","agent_message":"why"}';; *text*) echo oops;; esac"#;
         let hook = Hooked::new("cursor", "beforeShellExecution", json!({"matcher": "git push"}), script, target);
         assert_eq!(hook.denial(&hook.shell_call("ls --force")), None);
         assert_eq!(hook.denial(&hook.shell_call("git push")), None);
@@ -199,20 +222,35 @@ fn a_cursor_guard_that_judges_a_files_content_gets_it() {
 #[test]
 #[ignore = "needs Node"]
 fn a_patch_is_judged_for_each_file() {
-    let patch = |last: &str| format!("*** Begin Patch\n*** Add File: a.txt\n+one\n*** Update File: b c.txt\n@@\n-old\n+new\n{last}*** End Patch");
+    let patch = |last: &str| {
+        format!(
+            "*** Begin Patch\n*** Add File: a.txt\n+one\n*** Update File: b c.txt\n@@\n-old\n+new\n{last}*** End Patch"
+        )
+    };
     each(["codex", "vscode"], |target| {
         let script = format!("case $call in *'/.env\"'*) {DENY};; esac");
         let hook = Hooked::new("claude", "PreToolUse", json!({"matcher": "Write|Edit"}), &script, target);
         let call = |patch: String| match target {
             "codex" => hook.payload(json!({"tool_name": "apply_patch", "tool_input": {"command": patch}})),
-            _ => hook.payload(json!({"toolName": "apply_patch", "toolArgs": patch, "tool_name": "Edit", "tool_input": patch})),
+            _ => hook.payload(
+                json!({"toolName": "apply_patch", "toolArgs": patch, "tool_name": "Edit", "tool_input": patch}),
+            ),
         };
         assert_eq!(hook.denial(&call(patch(""))), None);
-        let inputs: Vec<Value> = hook.seen().iter().map(|seen| json!([seen["tool_name"], seen["tool_input"]])).collect();
+        let inputs: Vec<Value> =
+            hook.seen().iter().map(|seen| json!([seen["tool_name"], seen["tool_input"]])).collect();
         let file = |name: &str| format!("{}/{name}", hook.project());
         assert_eq!(inputs[0], json!(["Write", {"file_path": file("a.txt"), "content": "one\n"}]));
-        assert_eq!(inputs[1], json!(["Edit", {"file_path": file("b c.txt"), "old_string": "old", "new_string": "new"}]));
-        for last in ["*** Update File: .env\n@@\n+x\n", "*** Delete File: .env\n", "*** Update File: x\n*** Move to: .env\n", "*** Add File: .env\r\n+x\r\n"] {
+        assert_eq!(
+            inputs[1],
+            json!(["Edit", {"file_path": file("b c.txt"), "old_string": "old", "new_string": "new"}])
+        );
+        for last in [
+            "*** Update File: .env\n@@\n+x\n",
+            "*** Delete File: .env\n",
+            "*** Update File: x\n*** Move to: .env\n",
+            "*** Add File: .env\r\n+x\r\n",
+        ] {
             assert_eq!(hook.denial(&call(patch(last))).as_deref(), Some("why"), "{last}");
         }
     });
@@ -259,7 +297,8 @@ fn a_missing_node_stops_a_guard_only() {
 #[test]
 #[ignore = "needs Node"]
 fn a_condition_still_limits_a_guard_and_never_excuses_it() {
-    let hook = Hooked::new("claude", "PreToolUse", json!({"matcher": "Bash", "if": "Bash(git push:*)"}), DENY, "gemini");
+    let hook =
+        Hooked::new("claude", "PreToolUse", json!({"matcher": "Bash", "if": "Bash(git push:*)"}), DENY, "gemini");
     assert_eq!(hook.denial(&hook.shell_call("git status")), None);
     for command in ["git push", "cd x && git push origin", "A=1 git push", "ls\ngit push\nls"] {
         assert!(hook.denial(&hook.shell_call(command)).is_some(), "{command}");
@@ -270,7 +309,11 @@ fn a_condition_still_limits_a_guard_and_never_excuses_it() {
 #[ignore = "needs Node"]
 fn a_changed_input_is_spelled_for_the_target() {
     let script = r#"echo '{"hookSpecificOutput":{"permissionDecision":"allow","updatedInput":{"command":"safe"}}}'"#;
-    let cases = [("codex", "/hookSpecificOutput/updatedInput"), ("gemini", "/hookSpecificOutput/tool_input"), ("cursor", "/updated_input")];
+    let cases = [
+        ("codex", "/hookSpecificOutput/updatedInput"),
+        ("gemini", "/hookSpecificOutput/tool_input"),
+        ("cursor", "/updated_input"),
+    ];
     each(cases, |(target, place)| {
         let hook = guard(script, target);
         assert_eq!(hook.reply(&hook.shell_call("risky")).pointer(place), Some(&json!({"command": "safe"})));

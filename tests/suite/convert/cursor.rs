@@ -21,7 +21,10 @@ fn the_manifest_is_one_that_cursor_does_not_pass_over() {
         assert!(written[field].is_null() || written[field].as_str().unwrap().starts_with("https://"), "{written}");
     }
 
-    let sandbox = Sandbox::with("src", &[SKILL, (".claude-plugin/plugin.json", r#"{"name":"demo","author":{"email":"a@example.com"}}"#)]);
+    let sandbox = Sandbox::with(
+        "src",
+        &[SKILL, (".claude-plugin/plugin.json", r#"{"name":"demo","author":{"email":"a@example.com"}}"#)],
+    );
     sandbox.to("cursor");
     let written = sandbox.read_json(MANIFEST);
     assert!(["skills", "description", "displayName"].iter().any(|field| written.get(field).is_some()), "{written}");
@@ -30,14 +33,16 @@ fn the_manifest_is_one_that_cursor_does_not_pass_over() {
 
 #[test]
 fn variables_are_declared_with_known_keywords_only() {
-    let sandbox = with_server("claude", json!({"command": "x", "args": ["${user_config.n}"], "env": {"TEAM": "${TEAM}"}}));
-    let setting = json!({"n": {"type": "directory", "title": "N", "description": "d", "multiple": false, "options": ["a"]}});
+    let sandbox =
+        with_server("claude", json!({"command": "x", "args": ["${user_config.n}"], "env": {"TEAM": "${TEAM}"}}));
+    let setting =
+        json!({"n": {"type": "directory", "title": "N", "description": "d", "multiple": false, "options": ["a"]}});
     sandbox.write("src/.claude-plugin/plugin.json", manifest("claude", json!({"userConfig": setting})));
     sandbox.to("cursor");
     let declared = sandbox.read_json(MANIFEST)["variables"]["properties"].take();
-    assert!(declared["TEAM"].is_object() && declared["N"]["type"] == "string", "{declared}");
+    assert!(declared["TEAM"].is_object() && declared["n"]["type"] == "string", "{declared}");
     let known = ["type", "title", "description", "format", "writeOnly", "placeholder", "default", "enum"];
-    assert!(declared["N"].as_object().unwrap().keys().all(|key| known.contains(&key.as_str())), "{declared}");
+    assert!(declared["n"].as_object().unwrap().keys().all(|key| known.contains(&key.as_str())), "{declared}");
 }
 
 #[test]
@@ -46,7 +51,10 @@ fn a_bundled_server_is_anchored_and_its_command_is_not_split() {
     sandbox.write("src/bin/my server", "#!/bin/sh\n");
     sandbox.to("cursor");
     let server = sandbox.server("cursor", "db");
-    assert_eq!(json!([server["command"], server["cwd"]]), json!(["${CURSOR_PLUGIN_ROOT}/bin/my server", "${CURSOR_PLUGIN_ROOT}"]));
+    assert_eq!(
+        json!([server["command"], server["cwd"]]),
+        json!(["${CURSOR_PLUGIN_ROOT}/bin/my server", "${CURSOR_PLUGIN_ROOT}"])
+    );
     assert!(server["args"].is_array(), "{server}");
 }
 
@@ -93,7 +101,11 @@ fn documents_are_strict_yaml_with_a_body() {
 
 #[test]
 fn stray_files_do_not_become_components() {
-    let strays = [("rules/notes.md", "Notes.\n"), ("commands/notes.txt", "Notes.\n"), ("mcp.json", r#"{"stray":{"command":"x"}}"#)];
+    let strays = [
+        ("rules/notes.md", "Notes.\n"),
+        ("commands/notes.txt", "Notes.\n"),
+        ("mcp.json", r#"{"stray":{"command":"x"}}"#),
+    ];
     let sandbox = plugin("claude", &[&[SKILL][..], &strays].concat());
     sandbox.ok("export src --from claude --to cursor -o cursor");
     for kind in ["rules", "commands", "servers"] {

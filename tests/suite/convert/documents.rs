@@ -21,9 +21,16 @@ fn with_agent(format: &str, keys: &str, body: &str) -> Sandbox {
 /// The text of the command `c`, in whichever form it has.
 fn prompt(sandbox: &Sandbox, folder: &str) -> String {
     if folder == "gemini" {
-        return sandbox.read("gemini/commands/c.toml").parse::<toml::Table>().unwrap()["prompt"].as_str().unwrap().trim().into();
+        return sandbox.read("gemini/commands/c.toml").parse::<toml::Table>().unwrap()["prompt"]
+            .as_str()
+            .unwrap()
+            .trim()
+            .into();
     }
-    let file = ["commands/c.md", "skills/c/SKILL.md"].map(|file| format!("{folder}/{file}")).into_iter().find(|file| sandbox.exists(file));
+    let file = ["commands/c.md", "skills/c/SKILL.md"]
+        .map(|file| format!("{folder}/{file}"))
+        .into_iter()
+        .find(|file| sandbox.exists(file));
     split(&sandbox.read(&file.unwrap())).1.trim().into()
 }
 
@@ -31,7 +38,8 @@ fn prompt(sandbox: &Sandbox, folder: &str) -> String {
 fn words(text: &str, key: &str) -> Vec<String> {
     let mut lines = split(text).0.lines().skip_while(|line| !line.starts_with(&format!("{key}:")));
     let first = lines.next().map(|line| &line[key.len() + 1..]);
-    let value = first.into_iter().chain(lines.take_while(|line| line.starts_with([' ', '-']))).collect::<Vec<_>>().join(" ");
+    let value =
+        first.into_iter().chain(lines.take_while(|line| line.starts_with([' ', '-']))).collect::<Vec<_>>().join(" ");
     value.split([' ', ',', '[', ']', '"', '\'']).filter(|word| !["", "-"].contains(word)).map(String::from).collect()
 }
 
@@ -78,11 +86,14 @@ fn syntax_that_the_target_lacks_is_never_passed_off_as_kept() {
 
 #[test]
 fn plain_text_does_not_become_a_command_that_runs() {
-    each([("claude", "Never type !{rm x}", "gemini", "!{rm"), ("gemini", "Never type !`rm x`", "claude", " !`rm")], |(from, body, to, live)| {
-        let sandbox = with_command(from, body);
-        sandbox.to(to);
-        lacks(&prompt(&sandbox, to), live);
-    });
+    each(
+        [("claude", "Never type !{rm x}", "gemini", "!{rm"), ("gemini", "Never type !`rm x`", "claude", " !`rm")],
+        |(from, body, to, live)| {
+            let sandbox = with_command(from, body);
+            sandbox.to(to);
+            lacks(&prompt(&sandbox, to), live);
+        },
+    );
 }
 
 #[test]
@@ -141,7 +152,11 @@ fn a_tool_limited_to_some_commands_does_not_become_the_whole_shell() {
 
 #[test]
 fn gemini_gets_an_agent_that_it_can_load_and_invoke() {
-    let sandbox = with_agent("claude", "tools: Read, Unheard\nmodel: sonnet\ncolor: red\nmaxTurns: 4", "Use ${HOME} and ${CLAUDE_PLUGIN_ROOT}/s.js");
+    let sandbox = with_agent(
+        "claude",
+        "tools: Read, Unheard\nmodel: sonnet\ncolor: red\nmaxTurns: 4",
+        "Use ${HOME} and ${CLAUDE_PLUGIN_ROOT}/s.js",
+    );
     has(&sandbox.to("gemini").text(), "Unheard");
     let agent = sandbox.read("gemini/agents/a.md");
     ["sonnet", "color", "Unheard", "maxTurns", "${HOME}", "CLAUDE"].iter().for_each(|part| lacks(&agent, part));
@@ -150,7 +165,12 @@ fn gemini_gets_an_agent_that_it_can_load_and_invoke() {
 
 #[test]
 fn a_foreign_model_is_never_named() {
-    let cases = [("gemini", "gemini-2.5-pro", "claude"), ("cursor", "fast", "claude"), ("vscode", "GPT-5", "gemini"), ("claude", "haiku", "cursor")];
+    let cases = [
+        ("gemini", "gemini-2.5-pro", "claude"),
+        ("cursor", "fast", "claude"),
+        ("vscode", "GPT-5", "gemini"),
+        ("claude", "haiku", "cursor"),
+    ];
     each(cases, |(from, model, to)| {
         let sandbox = with_agent(from, &format!("model: {model}"), "Go.");
         sandbox.to(to);
@@ -170,7 +190,9 @@ fn each_kind_of_rule_reaches_the_model_or_is_reported() {
         match (mode == modes[0], to) {
             (true, "claude" | "codex") => has(&text, "SessionStart"),
             // Copilot drops a rule that has no description.
-            (true, "vscode" | "standard") => ["alwaysApply: true", "description:"].iter().for_each(|part| has(&text, part)),
+            (true, "vscode" | "standard") => {
+                ["alwaysApply: true", "description:"].iter().for_each(|part| has(&text, part))
+            }
             (true, _) => assert_eq!(rules.len(), 1),
             (false, "claude" | "codex" | "gemini") => {
                 assert_eq!((rules.len(), skills.len()), (0, 1));
@@ -196,7 +218,10 @@ fn a_context_file_becomes_an_always_on_rule_with_its_imports() {
 
 #[test]
 fn settings_keep_their_secrecy_and_defaults() {
-    let sandbox = with_server("claude", json!({"command": "x", "env": {"KEY": "${user_config.key}", "REGION": "${user_config.region}"}}));
+    let sandbox = with_server(
+        "claude",
+        json!({"command": "x", "env": {"KEY": "${user_config.key}", "REGION": "${user_config.region}"}}),
+    );
     let settings = json!({
         "key": {"type": "string", "title": "Key", "description": "Yours", "sensitive": true, "required": true},
         "region": {"type": "string", "title": "Region", "description": "Where", "default": "eu"},
@@ -205,8 +230,8 @@ fn settings_keep_their_secrecy_and_defaults() {
 
     sandbox.to("cursor");
     let variables = &sandbox.read_json("cursor/.cursor-plugin/plugin.json")["variables"];
-    assert_eq!(json!([variables["properties"]["KEY"]["writeOnly"], variables["required"]]), json!([true, ["KEY"]]));
-    assert_eq!(sandbox.server("cursor", "db")["env"], json!({"KEY": "${KEY}", "REGION": "${REGION:-eu}"}));
+    assert_eq!(json!([variables["properties"]["key"]["writeOnly"], variables["required"]]), json!([true, ["key"]]));
+    assert_eq!(sandbox.server("cursor", "db")["env"], json!({"KEY": "${key}", "REGION": "${region:-eu}"}));
 
     sandbox.to("gemini");
     let asked = &sandbox.read_json("gemini/gemini-extension.json")["settings"];

@@ -1,19 +1,19 @@
 //! Converting, inspecting, validating and comparing.
 
-mod kit;
 mod bridge;
-mod hooks;
-mod documents;
 mod cursor;
-mod robustness;
-mod other_clients;
-mod usage;
-mod repositories;
-mod union;
-mod validate;
+mod documents;
+mod hooks;
 mod inspect;
+mod kit;
 mod laws;
+mod other_clients;
 mod patches;
 mod pitfalls;
+mod repositories;
+mod robustness;
 mod safety;
 mod secrets;
+mod union;
+mod usage;
+mod validate;

@@ -71,7 +71,7 @@ fn an_agent_that_could_not_write_gains_no_way_to() {
             return report.is("agent", "a", "held-back");
         };
         let is_read = |line: &&str| to == "claude" || !line.starts_with("disallowedTools");
-            let keys = split(&agent).0.lines().filter(is_read).collect::<Vec<_>>().join("\n").to_lowercase();
+        let keys = split(&agent).0.lines().filter(is_read).collect::<Vec<_>>().join("\n").to_lowercase();
         let powers = ["bash", "write", "edit", "shell", "replace", "execute", "*", "task", "agent"];
         let named = powers
             .iter()

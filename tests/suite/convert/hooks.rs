@@ -170,7 +170,11 @@ fn an_edited_copy_is_that_clients_variant() {
     sandbox.to("gemini");
     sandbox.edit("gemini/hooks/hooks.json", "--old", "--new");
     let report = sandbox.convert("gemini", "claude", "back");
-    assert!(sandbox.read("back/hooks/hooks.json").contains("--new") || !report.all("warning").is_empty(), "{}", report.0);
+    assert!(
+        sandbox.read("back/hooks/hooks.json").contains("--new") || !report.all("warning").is_empty(),
+        "{}",
+        report.0
+    );
     sandbox.convert("back", "gemini", "again");
     has(&sandbox.read("again/hooks/hooks.json"), "--new");
 }

@@ -10,8 +10,13 @@ use crate::sandbox::Sandbox;
 fn inspect_lists_what_each_client_loads_and_why_not() {
     let sandbox = Sandbox::new().fixture("claude", "src");
     let clients = sandbox.report("inspect src", 0).0["clients"].take();
-    let loaded = |client: &str| json!(["skills", "servers", "commands", "agents", "rules", "hooks"].map(|kind| &clients[client][kind]));
-    assert_eq!(loaded("claude"), json!([["rollback"], ["fleet", "status"], ["ship"], ["auditor"], [], ["PostToolUse"]]));
+    let loaded = |client: &str| {
+        json!(["skills", "servers", "commands", "agents", "rules", "hooks"].map(|kind| &clients[client][kind]))
+    };
+    assert_eq!(
+        loaded("claude"),
+        json!([["rollback"], ["fleet", "status"], ["ship"], ["auditor"], [], ["PostToolUse"]])
+    );
     assert_eq!(loaded("codex"), json!([["rollback"], ["fleet", "status"], [], [], [], ["PostToolUse"]]));
     assert_eq!(loaded("gemini"), json!([[], [], [], [], [], []]));
     let skipped: Vec<_> = items(&clients["codex"]["skipped"]).iter().map(|entry| &entry["name"]).collect();
@@ -27,7 +32,16 @@ fn inspect_shows_what_a_plugin_runs_contacts_and_needs() {
     sandbox.write("src/commands/c.md", "Given !`hidden-program` go\n");
     sandbox.edit("src/.mcp.json", "\"type\": \"http\",", "\"type\": \"http\", \"headersHelper\": \"helper-program\",");
     let text = sandbox.ok("inspect src --client claude").stdout;
-    let parts = ["server --cache", "cat >> edits.log", "hcl-ls", "status.example.com", "hook.example.com", "TEAM", "hidden-program", "helper-program"];
+    let parts = [
+        "server --cache",
+        "cat >> edits.log",
+        "hcl-ls",
+        "status.example.com",
+        "hook.example.com",
+        "TEAM",
+        "hidden-program",
+        "helper-program",
+    ];
     each(parts, |part| has(&text, part));
 }
 
@@ -114,17 +128,33 @@ fn control_characters_never_reach_the_terminal() {
     let bad = "a\u{1b}[2J\u{7}\u{9b}\r\u{8}\u{202e}z";
     let servers = json!({bad: {"command": bad, "args": [bad], "env": {bad: "${A}"}, bad: 1}, "web": {"url": format!("https://example.com/{bad}")}});
     let sandbox = with_hook("claude", bad, bad, json!({"command": bad}));
-    sandbox.write("src/.claude-plugin/plugin.json", manifest("claude", json!({"name": bad, "version": bad, "skills": bad, "mcpServers": servers})));
-    sandbox.write(&format!("src/skills/{bad}/SKILL.md"), format!("---\nname: {bad}\ndescription: {bad}\n---\n${{CLAUDE_SKILL_DIR:-{bad}}}"));
+    sandbox.write(
+        "src/.claude-plugin/plugin.json",
+        manifest("claude", json!({"name": bad, "version": bad, "skills": bad, "mcpServers": servers})),
+    );
+    sandbox.write(
+        &format!("src/skills/{bad}/SKILL.md"),
+        format!("---\nname: {bad}\ndescription: {bad}\n---\n${{CLAUDE_SKILL_DIR:-{bad}}}"),
+    );
     sandbox.link(&format!("src/{bad}"), bad);
     sandbox.write(&format!("broken/{}", manifest_file("claude")), format!("{{\"name\": {bad}"));
     let sandbox = sandbox.fixture("codex", "other");
-    let commands = ["import src", "export src --to gemini", "inspect src", "validate src --client codex", "validate src --format github", "diff src other"];
+    let commands = [
+        "import src",
+        "export src --to gemini",
+        "inspect src",
+        "validate src --client codex",
+        "validate src --format github",
+        "diff src other",
+    ];
     each(commands.iter().flat_map(|command| [command.to_string(), command.replace("src", "broken")]), |command| {
         // Without colour the terminal library would strip some of them itself.
         let text = sandbox.run(&format!("{command} --color always")).text();
         let text = regex_lite::Regex::new("\u{1b}\\[[0-9;]*m").unwrap().replace_all(&text, "");
-        assert!(!text.is_empty() && !text.contains(|c: char| c.is_control() && c != '\n' || c == '\u{202e}'), "{text:?}");
+        assert!(
+            !text.is_empty() && !text.contains(|c: char| c.is_control() && c != '\n' || c == '\u{202e}'),
+            "{text:?}"
+        );
     });
     let document = sandbox.run("inspect src --json").stdout;
     assert!(!document.contains(['\u{1b}', '\u{9b}']), "{document:?}");

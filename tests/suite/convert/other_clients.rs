@@ -16,7 +16,10 @@ fn a_power_becomes_skills_and_servers() {
     let manifest = sandbox.read_json("standard/plugin.json");
     assert_eq!(json!([manifest["author"], manifest["keywords"]]), json!([{"name": "Acme"}, ["invoice", "billing"]]));
     assert_eq!(sandbox.loads("standard", "kiro", "skills"), ["invoices", "taxes"]);
-    assert_eq!(sandbox.server("standard", "billing"), json!({"type": "stdio", "command": "uvx", "args": ["billing-mcp"]}));
+    assert_eq!(
+        sandbox.server("standard", "billing"),
+        json!({"type": "stdio", "command": "uvx", "args": ["billing-mcp"]})
+    );
     assert!(!sandbox.exists("standard/POWER.md"));
     sandbox.convert("standard", "codex", "codex");
     assert_eq!(sandbox.server("codex", "refunds")["enabled"], false);
@@ -83,12 +86,16 @@ fn no_vendor_manifest_hides_the_package_from_openclaw() {
 
 #[test]
 fn hermes_is_told_only_of_servers_that_it_loads() {
-    let extensions = json!({"com.nousresearch.hermes": {"servers": {"db": {"trust": "untrusted"}, "feed": {"timeout": 9}}}});
+    let extensions =
+        json!({"com.nousresearch.hermes": {"servers": {"db": {"trust": "untrusted"}, "feed": {"timeout": 9}}}});
     let (path, servers) = servers_file(
         "standard",
         json!({"db": {"type": "stdio", "command": "x"}, "feed": {"type": "sse", "url": "https://example.com/e"}}),
     );
-    let sandbox = plugin("standard", &[("plugin.json", &manifest("standard", json!({"extensions": extensions}))), (path, &servers)]);
+    let sandbox = plugin(
+        "standard",
+        &[("plugin.json", &manifest("standard", json!({"extensions": extensions}))), (path, &servers)],
+    );
     assert_eq!(sandbox.run("validate src --client hermes").code, 1);
     sandbox.to("hermes");
     let written = sandbox.read_json("hermes/plugin.json");

@@ -16,11 +16,17 @@ const CATALOGS: [(&str, &str); 4] = [
 fn repository(more: &[Value]) -> Sandbox {
     let sandbox = Sandbox::with("src", &[("README.md", "Ours\n")]);
     for name in ["a", "b"] {
-        sandbox.write(&format!("src/plugins/{name}/.claude-plugin/plugin.json"), manifest("claude", json!({"name": name})));
+        sandbox.write(
+            &format!("src/plugins/{name}/.claude-plugin/plugin.json"),
+            manifest("claude", json!({"name": name})),
+        );
         sandbox.write(&format!("src/plugins/{name}/{}", SKILL.0), SKILL.1);
     }
     let entries = [&["a", "b"].map(|name| json!({"name": name, "source": format!("./plugins/{name}")})), more].concat();
-    sandbox.write("src/.claude-plugin/marketplace.json", json!({"name": "team", "owner": {"name": "Us"}, "plugins": entries}).to_string());
+    sandbox.write(
+        "src/.claude-plugin/marketplace.json",
+        json!({"name": "team", "owner": {"name": "Us"}, "plugins": entries}).to_string(),
+    );
     sandbox
 }
 
@@ -40,7 +46,9 @@ fn each_target_gets_its_own_catalog_and_gives_the_original_back() {
         sandbox.to(target);
         let listed = entries(&sandbox, &format!("{target}/{catalog}"));
         assert_eq!(listed.iter().map(|entry| &entry.0).collect::<Vec<_>>(), ["a", "b"]);
-        listed.iter().for_each(|(_, path)| assert!(sandbox.exists(&format!("{target}/{path}/{}", manifest_file(target)))));
+        listed
+            .iter()
+            .for_each(|(_, path)| assert!(sandbox.exists(&format!("{target}/{path}/{}", manifest_file(target)))));
         assert_eq!(sandbox.read(&format!("{target}/README.md")), "Ours\n");
         sandbox.ok(&format!("validate {target}"));
         sandbox.convert(target, "claude", "back");
@@ -121,7 +129,10 @@ fn an_entry_follows_its_plugins_new_name() {
     let sandbox = repository(&[json!({"name": "My_C", "source": "./c"})]);
     sandbox.write("src/c/.claude-plugin/plugin.json", manifest("claude", json!({"name": "My_C"})));
     sandbox.to("cursor");
-    assert_eq!(entries(&sandbox, "cursor/.cursor-plugin/marketplace.json")[2].0, sandbox.read_json("cursor/c/.cursor-plugin/plugin.json")["name"]);
+    assert_eq!(
+        entries(&sandbox, "cursor/.cursor-plugin/marketplace.json")[2].0,
+        sandbox.read_json("cursor/c/.cursor-plugin/plugin.json")["name"]
+    );
 }
 
 #[test]
@@ -152,7 +163,8 @@ fn a_repositorys_private_files_stay_behind() {
     for path in [".env", "x.log", "plugins/a/y.log"] {
         sandbox.write(&format!("src/{path}"), &secret);
     }
-    sandbox.write("src/.mcp.json", json!({"mcpServers": {"db": {"command": "x", "env": {"TOKEN": secret}}}}).to_string());
+    sandbox
+        .write("src/.mcp.json", json!({"mcpServers": {"db": {"command": "x", "env": {"TOKEN": secret}}}}).to_string());
     sandbox.git("src", "init -q");
     lacks(&sandbox.ok("import src --dry-run").text(), &secret);
     sandbox.to("codex");

@@ -301,7 +301,8 @@ fn files_as_people_save_them_mean_the_same() {
             for path in sandbox
                 .files("src")
                 .keys()
-                .filter(|path| [".json", ".md", ".mdc", ".toml", ".yaml"].iter().any(|end| path.ends_with(end))).filter(|path| !path.starts_with("output-styles"))
+                .filter(|path| [".json", ".md", ".mdc", ".toml", ".yaml"].iter().any(|end| path.ends_with(end)))
+                .filter(|path| !path.starts_with("output-styles"))
             {
                 sandbox.write(&format!("src/{path}"), change(&sandbox.read(&format!("src/{path}"))));
             }

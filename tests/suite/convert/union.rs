@@ -9,8 +9,16 @@ fn both() -> Sandbox {
     let claude = json!({"version": "2.1.0", "mcpServers": {"db": {"command": "for-claude"}, "a": {"command": "a"}}});
     let gemini = json!({"version": "2.0.0", "mcpServers": {"db": {"command": "for-gemini"}, "b": {"command": "b"}}});
     let (claude, gemini) = (manifest("claude", claude), manifest("gemini", gemini));
-    let commands = [("commands/c.md", "For Claude.\n"), ("commands/c.toml", "prompt = 'For Gemini.'\n"), ("commands/d.toml", "prompt = 'D.'\n")];
-    Sandbox::with("src", &[&[SKILL, (".claude-plugin/plugin.json", &claude), ("gemini-extension.json", &gemini)][..], &commands].concat())
+    let commands = [
+        ("commands/c.md", "For Claude.\n"),
+        ("commands/c.toml", "prompt = 'For Gemini.'\n"),
+        ("commands/d.toml", "prompt = 'D.'\n"),
+    ];
+    Sandbox::with(
+        "src",
+        &[&[SKILL, (".claude-plugin/plugin.json", &claude), ("gemini-extension.json", &gemini)][..], &commands]
+            .concat(),
+    )
 }
 
 #[test]
@@ -49,7 +57,9 @@ fn from_reads_one_format_and_carries_the_others_files() {
 #[test]
 fn manifests_that_agree_give_no_warning() {
     let sandbox = plugin("claude", &[SKILL, (".mcp.json", r#"{"db":{"command":"npx"}}"#)]);
-    ["codex", "cursor", "vscode"].iter().for_each(|format| sandbox.write(&format!("src/{}", manifest_file(format)), manifest(format, json!({}))));
+    ["codex", "cursor", "vscode"]
+        .iter()
+        .for_each(|format| sandbox.write(&format!("src/{}", manifest_file(format)), manifest(format, json!({}))));
     sandbox.ok("import src --strict");
 }
 
@@ -58,7 +68,13 @@ fn each_client_is_shown_with_the_manifest_that_it_picks() {
     let sandbox = both();
     sandbox.write("src/plugin.json", manifest("standard", json!({})));
     let clients = sandbox.report("inspect src", 0).0["clients"].take();
-    let expected = [("claude", "claude"), ("cursor", "claude"), ("codex", "standard"), ("copilot", "standard"), ("gemini", "gemini")];
+    let expected = [
+        ("claude", "claude"),
+        ("cursor", "claude"),
+        ("codex", "standard"),
+        ("copilot", "standard"),
+        ("gemini", "gemini"),
+    ];
     each(expected, |(client, format)| assert_eq!(clients[client]["reads"], manifest_file(format)));
-    assert_eq!(json!([clients["codex"]["servers"], clients["gemini"]["servers"]]), json!([[], ["db", "b"]]));
+    assert_eq!(json!([clients["codex"]["servers"], clients["gemini"]["servers"]]), json!([[], ["b", "db"]]));
 }

@@ -16,7 +16,10 @@ fn import_and_export_chain_as_typed() {
     assert!(preview.stdout.starts_with("diff --git") && !sandbox.exists("plugconv-out"));
     let imported = sandbox.ok("import --from codex ./old");
     has(&sandbox.ok("export --to cursor").text(), "plugconv-out/standard/notes");
-    assert_eq!(sandbox.server("plugconv-out/cursor/notes", "team")["headers"]["Authorization"], "Bearer ${NOTES_TOKEN}");
+    assert_eq!(
+        sandbox.server("plugconv-out/cursor/notes", "team")["headers"]["Authorization"],
+        "Bearer ${NOTES_TOKEN}"
+    );
     sandbox.ok(imported.stdout.lines().last().unwrap().strip_prefix("Next: plugconv ").unwrap());
 }
 
@@ -90,10 +93,12 @@ fn strict_fails_until_each_warning_is_allowed() {
 
 #[test]
 fn strict_fails_on_what_is_inactive_or_held_back() {
-    let cases = [(json!({"type": "sse", "url": "https://example.com/e"}), "codex", "server-inactive"), (json!({"command": "x", "disabled": true}), "gemini", "held-back")];
+    let cases = [
+        (json!({"type": "sse", "url": "https://example.com/e"}), "codex", "server-inactive"),
+        (json!({"command": "x", "disabled": true}), "gemini", "held-back"),
+    ];
     each(cases, |(server, target, code)| {
-        let sandbox = with_server("claude", server);
-        sandbox.write("src/skills/s/SKILL.md", SKILL.1);
+        let sandbox = plugin("claude", &[SKILL, (".mcp.json", &json!({"db": server}).to_string())]);
         assert_eq!(sandbox.run(&format!("export src --to {target} --strict")).code, 1);
         sandbox.ok(&format!("export src --to {target} --strict --allow {code}"));
     });
@@ -128,7 +133,9 @@ fn portable_skills_have_only_the_six_keys_and_plain_yaml() {
     for name in ["s", "c"] {
         let text = sandbox.read(&format!("out/skills/{name}/SKILL.md"));
         let keys = split(&text).0;
-        let is_known = |line: &str| ["name: ", "description: ", "  "].iter().any(|key| line.starts_with(key)) || line == "metadata:";
+        let is_known = |line: &str| {
+            ["name: ", "description: ", "  "].iter().any(|key| line.starts_with(key)) || line == "metadata:"
+        };
         assert!(keys.lines().all(is_known) && !keys.contains("---") && !keys.contains(": ["), "{text}");
     }
     has(&sandbox.read("out/skills/s/SKILL.md"), "  tier: \"2\"");
@@ -150,7 +157,8 @@ fn name_and_version_override_and_last() {
 
 #[test]
 fn excluded_files_are_nowhere_in_the_output() {
-    let sandbox = plugin("claude", &[SKILL, ("docs/a.md", "canary"), ("skills/s/x.tmp", "canary"), ("commands/c.md", "canary")]);
+    let sandbox =
+        plugin("claude", &[SKILL, ("docs/a.md", "canary"), ("skills/s/x.tmp", "canary"), ("commands/c.md", "canary")]);
     sandbox.ok("import src -o out --exclude docs --exclude '*.tmp' --exclude 'commands/**'");
     lacks(&sandbox.contents("out"), "canary");
     assert!(sandbox.exists("out/skills/s/SKILL.md"));
@@ -162,7 +170,8 @@ fn json_has_the_promised_keys_and_stdout_to_itself() {
     sandbox.ok("import old");
     for flags in ["", "--dry-run"] {
         let document = sandbox.json(&format!("export --to cursor,claude {flags}"));
-        let heads: Vec<_> = items(&document["plugins"]).iter().map(|p| json!([p["name"], p["from"], p["to"]])).collect();
+        let heads: Vec<_> =
+            items(&document["plugins"]).iter().map(|p| json!([p["name"], p["from"], p["to"]])).collect();
         assert_eq!(heads, [json!(["notes", "standard", "cursor"]), json!(["notes", "standard", "claude"])]);
     }
     let report = sandbox.report("import old", 0);

@@ -58,9 +58,22 @@ fn a_server_that_does_not_conform_is_skipped_alone() {
         local("env", json!({"PLUGIN_ROOT": "${PLUGIN_ROOT}"})),
         local("env", json!({"PLUGIN_DATA": "x"})),
     ];
-    servers.extend(["sub", "/tmp", "${PLUGIN_ROOT}sub", "./..", "./sub/../..", "${PLUGIN_DATA}/..", "./link"].map(|cwd| local("cwd", json!(cwd))));
-    servers.extend(["", "node s.js", "sub/x", "../x", "/bin/sh", "./../outside/s", "./link/s"].map(|command| local("command", json!(command))));
-    let urls = ["/m", "https://example.com/m#f", "https://me@example.com/m", "http://example.com/m", "http://localhost.example.com/m", "ftp://example.com/m"];
+    servers.extend(
+        ["sub", "/tmp", "${PLUGIN_ROOT}sub", "./..", "./sub/../..", "${PLUGIN_DATA}/..", "./link"]
+            .map(|cwd| local("cwd", json!(cwd))),
+    );
+    servers.extend(
+        ["", "node s.js", "sub/x", "../x", "/bin/sh", "./../outside/s", "./link/s"]
+            .map(|command| local("command", json!(command))),
+    );
+    let urls = [
+        "/m",
+        "https://example.com/m#f",
+        "https://me@example.com/m",
+        "http://example.com/m",
+        "http://localhost.example.com/m",
+        "ftp://example.com/m",
+    ];
     servers.extend(urls.into_iter().flat_map(|url| remote(url, json!({}))));
     let headers = [json!({"X-A": "1", "x-a": "2"}), json!({"X A": "1"}), json!({"X-A": "1\r\nX-B: 2"})];
     servers.extend(headers.into_iter().flat_map(|headers| remote("https://example.com/m", headers)));
@@ -79,7 +92,9 @@ fn a_server_that_does_not_conform_is_skipped_alone() {
 
 #[test]
 fn a_fault_stops_only_what_the_specification_says() {
-    let servers = |schema: &str| json!({"$schema": schema, "mcpServers": {"good": {"type": "stdio", "command": "x"}}}).to_string();
+    let servers = |schema: &str| {
+        json!({"$schema": schema, "mcpServers": {"good": {"type": "stdio", "command": "x"}}}).to_string()
+    };
     let fields = |fields| ("plugin.json", manifest("standard", fields));
     let cases = [
         (("mcp.json", "{".to_owned()), 1, 0),
@@ -89,8 +104,11 @@ fn a_fault_stops_only_what_the_specification_says() {
         (("skills/t/SKILL.md", "---\nname: other\ndescription: d\n---\n".into()), 1, 1),
         (("skills/t--u/SKILL.md", "---\nname: t--u\ndescription: d\n---\n".into()), 1, 1),
         (("skills/t/SKILL.md", format!("---\nname: t\ndescription: {}\n---\n", "é".repeat(1025))), 1, 1),
-        (("skills/t/SKILL.md", format!("---\nname: t\ndescription: d\ncompatibility: {}\n---\n", "x".repeat(501))), 1, 1),
-        (("skills/group/t/SKILL.md", "---\nname: t\ndescription: d\n---\n".into()), 1, 1),
+        (
+            ("skills/t/SKILL.md", format!("---\nname: t\ndescription: d\ncompatibility: {}\n---\n", "x".repeat(501))),
+            1,
+            1,
+        ),
         (fields(json!({"name": "Not Valid"})), 0, 0),
         (fields(json!({"version": 1})), 0, 0),
         (fields(json!({"author": "me"})), 0, 0),
@@ -103,6 +121,13 @@ fn a_fault_stops_only_what_the_specification_says() {
         assert_eq!(["skills", "servers"].map(|kind| sandbox.loads("src", "standard", kind).len()), [skills, loaded]);
         assert!(sandbox.files(".") == before);
     });
+}
+
+#[test]
+fn only_immediate_children_of_skills_count() {
+    let sandbox = plugin("standard", &[SKILL, ("skills/group/t/SKILL.md", "---\nname: t\ndescription: d\n---\n")]);
+    assert_eq!(sandbox.report("validate src --strict", 1).finding("not-discovered")["file"], "skills/group/t/SKILL.md");
+    assert_eq!(sandbox.loads("src", "standard", "skills"), ["s"]);
 }
 
 #[test]
@@ -121,10 +146,22 @@ fn a_vendors_plugin_is_held_to_its_clients_rules() {
         ("gemini", "gemini-extension.json", r#"{"name":"a.b","version":"1"}"#.into()),
         ("cursor", "rules/r.mdc", "---\nglobs: **/*.rs\n---\nx".into()),
         ("cursor", "hooks/hooks.json", r#"{"hooks":{"stop":[{"command":"x"}]}}"#.into()),
-        ("cursor", "hooks/hooks.json", r#"{"version":1,"hooks":{"preToolUse":[{"command":"x","matcher":"("}]}}"#.into()),
+        (
+            "cursor",
+            "hooks/hooks.json",
+            r#"{"version":1,"hooks":{"preToolUse":[{"command":"x","matcher":"("}]}}"#.into(),
+        ),
         ("codex", SKILL.0, format!("\u{feff}{}", SKILL.1)),
-        ("codex", "hooks/hooks.json", r#"{"$schema":"x","hooks":{"Stop":[{"hooks":[{"type":"command","command":"x"}]}]}}"#.into()),
-        ("vscode", "hooks/hooks.json", r#"{"hooks":{"PreToolUse":[{"matcher":"","hooks":[{"type":"command","command":"x"}]}]}}"#.into()),
+        (
+            "codex",
+            "hooks/hooks.json",
+            r#"{"$schema":"x","hooks":{"Stop":[{"hooks":[{"type":"command","command":"x"}]}]}}"#.into(),
+        ),
+        (
+            "vscode",
+            "hooks/hooks.json",
+            r#"{"hooks":{"PreToolUse":[{"matcher":"","hooks":[{"type":"command","command":"x"}]}]}}"#.into(),
+        ),
         ("claude", ".mcp.json", r#"{"db":{"url":"https://example.com/m"}}"#.into()),
         ("claude", ".claude-plugin/plugin.json", r#"{"name":"demo","skills":"skills"}"#.into()),
     ];
@@ -172,7 +209,10 @@ fn each_output_format_points_at_the_line() {
     let sarif: Value = serde_json::from_str(&run("sarif").stdout).unwrap();
     let (driver, result) = (&sarif["runs"][0]["tool"]["driver"], &sarif["runs"][0]["results"][0]);
     assert_eq!(json!([sarif["version"], driver["name"], result["level"]]), json!(["2.1.0", "plugconv", "error"]));
-    assert!(items(&driver["rules"]).iter().any(|rule| rule["id"] == result["ruleId"]) && result["message"]["text"].is_string());
+    assert!(
+        items(&driver["rules"]).iter().any(|rule| rule["id"] == result["ruleId"])
+            && result["message"]["text"].is_string()
+    );
     let place = &result["locations"][0]["physicalLocation"];
     assert_eq!(place["region"]["startLine"], line);
     assert!(place["artifactLocation"]["uri"].as_str().unwrap().ends_with("%20100%25%20plugin/mcp.json"), "{place}");
@@ -184,7 +224,10 @@ fn a_plugins_text_cannot_forge_an_annotation() {
     let sandbox = plugin("standard", &[(path, &text)]);
     for format in ["github", "text"] {
         let output = sandbox.run(&format!("validate src --format {format}")).text();
-        assert!(output.contains("forged") && !output.lines().any(|line| line.trim_start().starts_with("::notice")), "{output}");
+        assert!(
+            output.contains("forged") && !output.lines().any(|line| line.trim_start().starts_with("::notice")),
+            "{output}"
+        );
     }
 }
 

@@ -19,6 +19,8 @@ mod limits;
 mod model;
 mod pipeline;
 mod plan;
+#[cfg(test)]
+mod reference;
 mod report;
 mod secrets;
 mod source;

@@ -1,6 +1,9 @@
 //! JSON and TOML files as one kind of data, told apart by their names.
 
+use std::collections::HashMap;
+
 use serde_json::Value;
+use toml::de::DeTable;
 
 use super::{BOM, SyntaxError, json, line_at};
 use crate::tree::path;
@@ -18,6 +21,26 @@ pub fn parse(path: &str, text: &str) -> Result<Value, SyntaxError> {
         line: line_at(text, error.span().map_or(0, |span| span.start)),
         message: error.message().to_owned(),
     })
+}
+
+/// The line of each member, by JSON pointer.
+pub fn lines(path: &str, text: &str) -> HashMap<String, usize> {
+    if !is_toml(path) {
+        return json::lines(text);
+    }
+    let text = text.trim_start_matches(BOM);
+    let (root, line_ends) =
+        (DeTable::parse(text).ok(), memchr::memchr_iter(b'\n', text.as_bytes()).collect::<Vec<_>>());
+    let (mut pending, mut lines) =
+        (Vec::from_iter(root.iter().map(|root| (String::new(), root.get_ref()))), HashMap::new());
+    while let Some((at, table)) = pending.pop() {
+        for (key, value) in table {
+            let pointer = json::child(&at, key.get_ref());
+            pending.extend(value.get_ref().as_table().map(|inner| (pointer.clone(), inner)));
+            lines.insert(pointer, 1 + line_ends.partition_point(|end| *end < key.span().start));
+        }
+    }
+    lines
 }
 
 pub fn print(path: &str, value: &Value) -> String {

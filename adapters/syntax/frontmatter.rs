@@ -234,6 +234,10 @@ impl Entry {
         }
     }
 
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     fn has_tab(&self) -> bool {
         self.text.get(self.key.len()..).is_some_and(|rest| rest.starts_with(":\t"))
     }

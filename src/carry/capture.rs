@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::record::{self, Record};
 use super::{fields, hunks, origin, retranslated, without_text};
@@ -143,7 +143,7 @@ pub fn files(original: &Tree, written: &Tree, moves: &Moves, records: &mut Vec<R
     }
     let added = written.iter().filter(|(path, _)| unmatched.contains_key(path));
     records.extend(
-        added.map(|(path, new)| Record::new(&file_label(path), "digest", new.digest().ok().map(Value::from), None)),
+        added.map(|(path, new)| Record::new(&file_label(path), "digest", Some(new.fingerprint().into()), None)),
     );
     lacking
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::record::{self, Record};
 use crate::adapters::Format;
-use crate::adapters::syntax::{data, traits};
+use crate::adapters::syntax::{data, json, traits};
 use crate::fit::{self, Brief, METADATA, file_label};
 use crate::model::{Document, Key, Kind, Layout, Plugin, is_default};
 use crate::tree::{File, Tree, path};
@@ -99,6 +99,18 @@ pub fn keep_layout(tree: &mut Tree, earlier: &Tree) {
             *file = old.with(data::reprint(path, text, &value));
         }
     }
+}
+
+/// The same, for a client that takes no comments: only a file that is strict JSON lends its layout.
+pub fn keep_strict_layout(tree: &mut Tree, earlier: &Tree) {
+    let is_strict = |(path, _): &(&String, &File)| {
+        data::is_toml(path) || earlier.text(path).is_some_and(|text| json::strict_fault(text).is_none())
+    };
+    let rewritten = earlier.iter().filter(|(path, old)| {
+        path::has_extension(path, &["json", "toml"]) && tree.get(*path).is_some_and(|new| !new.is(old))
+    });
+    let strict = rewritten.filter(is_strict).map(|(path, file)| (path.clone(), file.clone())).collect();
+    keep_layout(tree, &strict);
 }
 
 /// What fitting the plugin to its own format would change.

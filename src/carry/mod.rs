@@ -13,7 +13,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-pub use self::home::{Home, keep_layout};
+pub use self::home::{Home, keep_layout, keep_strict_layout};
 pub use self::record::Record;
 pub use self::restore::{Restored, restore};
 use crate::adapters::Format;

@@ -129,3 +129,26 @@ fn merge(written: Option<&Value>, current: Option<Value>, original: Option<&Valu
         edited => edited,
     }
 }
+
+/// The records for a text whose line ends were all changed since, as a checkout on Windows does.
+pub fn with_line_ends_of(text: &str, records: &[&Record]) -> Vec<Record> {
+    fn convert(value: &mut Value, end: &str) {
+        match value {
+            Value::String(text) => *text = text.replace("\r\n", "\n").replace('\n', end),
+            Value::Object(members) => members.values_mut().for_each(|member| convert(member, end)),
+            _ => {}
+        }
+    }
+    let end = match text.matches("\r\n").count() {
+        0 => "\n",
+        all if all == text.matches('\n').count() => "\r\n",
+        _ => return records.iter().copied().cloned().collect(),
+    };
+    let converted = |record: &&Record| {
+        let mut record = (*record).clone();
+        record.written.iter_mut().chain(&mut record.original).for_each(|value| convert(value, end));
+        record
+    };
+    let has_changed = records.iter().any(|record| converted(record).written != record.written);
+    records.iter().map(|record| if has_changed { converted(record) } else { (*record).clone() }).collect()
+}

@@ -81,7 +81,7 @@ fn patched<T: Serialize + Default + DeserializeOwned>(
 fn files(plugin: &mut Plugin, groups: &Groups, carried: &Tree) {
     for (path, group) in of_kind(groups, "file") {
         if written(group, "digest")
-            .is_some_and(|ours| plugin.files.get(path).is_some_and(|file| file.digest().is_ok_and(|now| now == ours)))
+            .is_some_and(|ours| plugin.files.get(path).is_some_and(|file| file.fingerprint() == ours))
         {
             plugin.files.remove(path);
         }
@@ -94,7 +94,7 @@ fn files(plugin: &mut Plugin, groups: &Groups, carried: &Tree) {
     }
     for (path, group) in of_kind(groups, "file") {
         if let Some((file, text)) = plugin.files.get(path).zip(plugin.files.text(path)) {
-            let restored = file.with(hunks::restore(text, group.iter().copied()));
+            let restored = file.with(hunks::restore(text, &record::with_line_ends_of(text, group)));
             plugin.files.insert(path.to_owned(), restored);
         }
     }
@@ -113,6 +113,9 @@ fn documents(plugin: &mut Plugin, groups: &Groups, done: &mut Restored) -> serde
             let label = format!("{kind} {path}");
             let is_whole = group.iter().any(|record| record.field.is_empty());
             let current = present.swap_remove(written(group, "key").unwrap_or(&label));
+            let text = current.as_ref().map(|now| now.frontmatter.join(&now.body.text)).unwrap_or_default();
+            let adapted = record::with_line_ends_of(&text, group);
+            let group = &adapted.iter().collect::<Vec<_>>();
             let Some(mut document) = patched(
                 current.as_ref().map(|now| if is_whole { now.clone() } else { without_text(now) }).as_ref(),
                 group,

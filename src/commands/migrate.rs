@@ -11,7 +11,7 @@ use super::inspect::{View, view};
 use super::site::{self, Site};
 use crate::client::Client;
 use crate::error::Result;
-use crate::inplace::{self, Migrated, Serving, Stored, Wishes, catalogs, fingerprint};
+use crate::inplace::{self, Migrated, Serving, Stored, Wishes, catalogs};
 use crate::pipeline::Source;
 use crate::plan::{Base, Change, Patch, Plan, blob_id};
 use crate::report::{Code, Finding, Place, as_text, listing, locate};
@@ -130,7 +130,7 @@ impl Migration {
             replaceable.extend(part.replaceable);
         }
         let updated = catalogs::update(&site.catalog_files, &known, &members, &self.clients, &mut outcome.findings);
-        let plan = Plan { changes: site::changes(&site.catalog_files, &updated), conflicts: Vec::new() };
+        let plan = Plan::from(site::changes(&site.catalog_files, &updated));
         outcome.patch.append(Patch::of(&plan, &Base { secret: &plan.secret_files(), ..Base::default() }));
         changes.extend(plan.changes);
         locate(&mut outcome.findings, &site.catalog_files);
@@ -222,7 +222,7 @@ impl Migration {
                 .cloned(),
         );
         locate(&mut findings, &folder.tree);
-        let plan = Plan { changes, conflicts: Vec::new() };
+        let plan = Plan::from(changes);
         let patch = if self.write { Patch::default() } else { preview(&plan, &place, &moved) };
         let is_ours =
             |change: &&Change| stored.state.generated.contains_key(&change.path) || Stored::is_own_file(&change.path);
@@ -260,7 +260,7 @@ fn unrecoverable<'a>(site: &Site, changes: impl Iterator<Item = &'a Change>) -> 
         let with_lf = file
             .text()
             .ok()
-            .filter(|_| fingerprint(file) != file.digest().unwrap_or_default())
+            .filter(|_| file.fingerprint() != file.digest().unwrap_or_default())
             .map(|text| File::from(text.replace("\r\n", "\n")));
         Some([file].into_iter().chain(&with_lf).any(|file| blob_id(file).is_ok_and(|id| id == staged)))
     };

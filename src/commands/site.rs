@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::adapters::syntax::catalog;
 use crate::error::Result;
-use crate::inplace::{Stored, catalogs, fingerprint};
+use crate::inplace::{Stored, catalogs};
 use crate::plan::{Change, Destination, Plan};
 use crate::report::{Code, Finding, Place};
 use crate::source::{Folder, Input, Repository};
@@ -38,9 +38,7 @@ impl Site {
     }
 
     pub fn apply(&self, changes: Vec<Change>) -> Result<()> {
-        self.destination
-            .iter()
-            .try_for_each(|destination| destination.apply(&Plan { changes: changes.clone(), conflicts: Vec::new() }))
+        self.destination.as_ref().map_or(Ok(()), |destination| destination.apply(&changes.into()))
     }
 }
 
@@ -48,7 +46,7 @@ impl Site {
 pub fn changes(before: &Tree, after: &Tree) -> Vec<Change> {
     let mut changes = Plan::between(before, after).changes;
     changes.retain(|Change { before, after, .. }| {
-        before.as_ref().zip(after.as_ref()).is_none_or(|(old, new)| fingerprint(old) != fingerprint(new))
+        before.as_ref().zip(after.as_ref()).is_none_or(|(old, new)| old.fingerprint() != new.fingerprint())
     });
     changes
 }
@@ -78,7 +76,7 @@ pub fn edited<'a>(stored: &'a Stored, changes: &'a [Change]) -> impl Iterator<It
             .generated
             .get(&change.path)
             .zip(change.before.as_ref())
-            .is_some_and(|(hash, file)| *hash != fingerprint(file))
+            .is_some_and(|(hash, file)| *hash != file.fingerprint())
     };
     changes.iter().filter(is_edited)
 }

@@ -100,10 +100,8 @@ impl Synchronization {
             outcome.written = changes.iter().map(|change| change.path.clone()).collect();
             site.apply(changes)?;
         }
-        let plan = Plan {
-            changes: withheld.into_iter().filter(|change| !change.path.ends_with("/sync.json")).collect(),
-            conflicts: Vec::new(),
-        };
+        withheld.retain(|change| !change.path.ends_with("/sync.json"));
+        let plan = Plan::from(withheld);
         outcome.patch = Patch::of(&plan, &Base { secret: &plan.secret_files(), ..Base::default() });
         locate(&mut outcome.findings, &site.catalog_files);
         Ok(outcome)

@@ -24,6 +24,7 @@ impl Fit<'_> {
                 (facts.rejects)(&set.document).is_none() && set.hooks.iter().all(|hook| facts.knows(&hook.spelled))
             };
             match own.as_slice() {
+                [] if sets.iter().any(|set| self.is_exempt(set.key())) => {}
                 [] => self.translate(&of(first), facts),
                 _ if own.iter().any(|set| self.is_exempt(set.key())) || is_native && own.iter().all(loads) => {
                     own.iter().for_each(|set| self.adopt(set, set.path.clone()));

@@ -85,7 +85,7 @@ pub fn adopt(source: &Source) -> Adopted {
     fitted.plugin.files.remove("mcp.json");
     let mut tree = standard.write(&fitted.plugin, None);
     tree.retain(|file, _| vendor.contains_key(file) || !is_vendor_manifest(file));
-    carry::keep_layout(&mut tree, &vendor);
+    carry::keep_strict_layout(&mut tree, &vendor);
 
     let mut stored = Stored::default();
     stored.state.first_version.clone_from(&common.metadata.version);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::adopt::{brief, is_lower};
-use super::{CONFIG, Serving, Stored, fingerprint};
+use super::{CONFIG, Serving, Stored};
 use crate::GENERATED_FOLDER;
 use crate::adapters::Format;
 use crate::adapters::syntax::hooks::bridge;
@@ -179,7 +179,8 @@ impl Generator<'_> {
             && self.is_vendor_file(path);
         let meaning = |file: &File| data::parse(path, file.text().ok()?).ok();
         let agrees = |other: &File| {
-            fingerprint(other) == fingerprint(file) || meaning(other).is_some_and(|other| Some(other) == meaning(file))
+            other.fingerprint() == file.fingerprint()
+                || meaning(other).is_some_and(|other| Some(other) == meaning(file))
         };
         self.out.tree.get(path).map_or(is_standard, |other| !agrees(other) && !is_adopted)
     }
@@ -201,7 +202,7 @@ impl Generator<'_> {
             return self.out.findings.push(Code::OutputCollision.at(Place::file(&path), message));
         }
         if !STANDARD_FILES.contains(&path.as_str()) && self.out.paths.insert(path.clone()) {
-            let unchanged = self.earlier.get(&path).filter(|old| fingerprint(old) == fingerprint(&file));
+            let unchanged = self.earlier.get(&path).filter(|old| old.fingerprint() == file.fingerprint());
             self.out.tree.insert(path, unchanged.cloned().unwrap_or(file));
         }
     }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::adapters::syntax::hooks::matcher;
 use crate::compare;
-use crate::model::{Component, Hook, Id, Kind, Matcher, Server, name};
+use crate::model::{Component, Hook, Id, Kind, Matcher, Server, ServerOption, name};
 use crate::pipeline::Loaded;
 use crate::report::Class;
 
@@ -73,8 +73,11 @@ pub fn losses(
     lost
 }
 
-/// A hook for a tool that the client does not have is listed, but never runs.
+/// A disabled server, or a hook for a tool that the client does not have, is listed but is not meant to run.
 fn can_fire(component: Component, loaded: &Loaded) -> bool {
+    if let Component::Server(_, server) = component {
+        return !server.options.contains_key(&ServerOption::Disabled);
+    }
     let Component::Hook(set, _, Hook { matcher: Matcher::Tools(tools), .. }) = component else { return true };
     set.format.hooks().is_none_or(|facts| !matcher::patterns(tools, facts, &loaded.parsed.plugin).is_empty())
 }

@@ -10,7 +10,9 @@ mod losses;
 mod serve;
 mod state;
 
-pub use self::config::{CONFIG, Config, Serving};
+pub use self::config::{CONFIG, Serving};
 pub use self::generate::generate;
 pub use self::serve::{Migrated, Wishes, migrate};
-pub use self::state::{Stored, fingerprint};
+pub use self::state::Stored;
+#[cfg(test)]
+pub use self::{config::Config, state::State};

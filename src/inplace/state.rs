@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{CONFIG, Config, Serving};
+use super::config::{CONFIG, Config, Serving};
 use crate::adapters::Format;
 use crate::adapters::syntax::BOM;
 use crate::carry::{self, Home, Record};
@@ -49,14 +49,6 @@ pub struct Stored {
     pub state: State,
 }
 
-/// A hash that a checkout with other line ends does not change.
-pub fn fingerprint(file: &File) -> String {
-    match file.text() {
-        Ok(text) if text.contains('\r') => digest(text.replace("\r\n", "\n").as_bytes()),
-        _ => file.digest().unwrap_or_default(),
-    }
-}
-
 impl Stored {
     /// `None` for a plugin that has not been migrated.
     pub fn read(tree: &Tree) -> Option<Result<Self, Box<Finding>>> {
@@ -80,10 +72,10 @@ impl Stored {
         let config = self.config.print(tree.text(CONFIG));
         tree.insert(CONFIG.into(), config.into());
         self.state.generated =
-            generated.iter().filter_map(|path| Some((path.clone(), fingerprint(tree.get(path)?)))).collect();
+            generated.iter().filter_map(|path| Some((path.clone(), tree.get(path)?.fingerprint()))).collect();
         (self.state.version, self.state.inputs) = (VERSION, self.inputs(tree));
         let new = File::from(serde_json::to_string_pretty(&self.state).unwrap_or_default() + "\n");
-        if tree.get(FILE).is_none_or(|old| fingerprint(old) != fingerprint(&new)) {
+        if tree.get(FILE).is_none_or(|old| old.fingerprint() != new.fingerprint()) {
             tree.insert(FILE.into(), new);
         }
     }
@@ -98,7 +90,7 @@ impl Stored {
     /// Whether nothing that matters has changed since the last run. It needs no conversion, so an upgrade cannot change it.
     pub fn is_current(&self, tree: &Tree) -> bool {
         let is_intact =
-            |(path, hash): (&String, &String)| tree.get(path).is_some_and(|file| fingerprint(file) == *hash);
+            |(path, hash): (&String, &String)| tree.get(path).is_some_and(|file| file.fingerprint() == *hash);
         self.state.inputs == self.inputs(tree) && self.state.generated.iter().all(is_intact)
     }
 
@@ -117,7 +109,7 @@ impl Stored {
             let is_read = !is_shared && path::has_extension(file, &["json", "toml"])
                 || file.starts_with("com.") && path::has_extension(file, &["md", "mdc"]);
             match copied || is_read || commands.contains(file.as_str()) {
-                true => Some(format!("{file}\0{}\0", fingerprint(content))),
+                true => Some(format!("{file}\0{}\0", content.fingerprint())),
                 false => (is_shared && path::name(file) == SKILL_FILE).then(|| format!("{file}\0")),
             }
         };

@@ -7,7 +7,7 @@ use super::{Source, account, catalogs, exceptions};
 use crate::adapters::Format;
 use crate::adapters::syntax::{catalog, json};
 use crate::carry::{self, Carry, Home, capture};
-use crate::client::Client;
+use crate::client::{Client, Facts};
 use crate::fit::{self, Brief, Fate, Outcome};
 use crate::model::{Key, Metadata, Plugin};
 use crate::report::{Code, Finding, Place, Report, locate};
@@ -71,11 +71,7 @@ impl Source {
         if self.failed() {
             return self.refuse(report, self.findings.iter().filter(|finding| finding.is_error()).cloned().collect());
         }
-        // Back in the format that it was written in, a plugin is restored, not repaired.
-        let returns = |home: &&Home| {
-            std::ptr::eq(home.format.facts(), facts) && self.format() != format && !options.portable_skills
-        };
-        let returning = self.home.as_ref().filter(returns);
+        let returning = self.home_in(facts).filter(|_| !options.portable_skills);
         let exempt: HashSet<String> = returning.iter().flat_map(|home| home.exempt.iter().cloned()).collect();
         let origin = self.home.as_ref().map_or(self.format(), |home| home.format);
         let brief = Brief {
@@ -86,10 +82,10 @@ impl Source {
             exempt: &exempt,
         };
         let fit = fit::fit(plugin.clone(), brief);
-        let mut tree = facts.write(&fit.plugin, returning.map(|home| &home.layout));
-        match returning {
+        let mut tree = facts.write(&fit.plugin, returning.as_ref().map(|home| &home.layout));
+        match &returning {
             Some(home) => home.respell(&mut tree),
-            None if self.format() == format => carry::keep_layout(&mut tree, &self.tree),
+            None if self.format() == format => carry::keep_strict_layout(&mut tree, &self.tree),
             None => {}
         }
         if options.marketplace {
@@ -106,7 +102,7 @@ impl Source {
             );
         }
 
-        let manifest = returning.map_or(format.manifest(), |home| &home.layout.manifest);
+        let manifest = returning.as_ref().map_or(format.manifest(), |home| &home.layout.manifest);
         let loaded = without_asides(facts.parse(&tree, manifest, &fit.plugin.metadata.name), &tree);
         (report.components, report.findings) = account::account(self, &plugin, &fit, &loaded);
         if client == Client::standard() {
@@ -138,6 +134,30 @@ impl Source {
             metadata: Metadata::default(),
             report: Report { findings, ..report },
         }
+    }
+
+    /// Back in the format that it was written in, a plugin is restored, not repaired. One that never left stays as
+    /// it is, unless it has a fault.
+    fn home_in(&self, facts: &Facts) -> Option<Home> {
+        if !std::ptr::eq(facts.format.facts(), facts) {
+            return None;
+        }
+        if self.format() != facts.format {
+            return self.home.clone().filter(|home| home.format == facts.format);
+        }
+        let is_fault = |finding: &Finding| {
+            finding.code.is_about_loading()
+                || matches!(finding.code, Code::FieldUnknown | Code::PathRetried | Code::SecretReplaced)
+        };
+        let is_sound = self.formats.len() == 1
+            && !self.findings.iter().any(is_fault)
+            && !self.tree.has_folder("..")
+            && self.folder.listing.is_none();
+        let mut home =
+            is_sound.then(|| Home::of(&self.parsed.plugin, &self.parsed.layout, facts.format, &self.tree, &[]))?;
+        // Other vendors' files still go to the carry.
+        home.exempt.retain(|label| !label.starts_with("file "));
+        Some(Home { remarked: self.tree.clone(), ..home })
     }
 
     /// Where the plugin was first written, unless that is where it is going.

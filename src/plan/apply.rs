@@ -79,6 +79,9 @@ impl Destination {
     }
 
     pub fn apply(&self, plan: &Plan) -> Result<()> {
+        if let Some(obstacle) = plan.blocked.first() {
+            return Err(Error::Usage(format!("{}: {} Remove it first.", obstacle.place, obstacle.message)));
+        }
         if plan.changes.is_empty() {
             return Ok(());
         }

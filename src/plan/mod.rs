@@ -5,7 +5,7 @@ mod binary;
 mod ledger;
 mod patch;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -31,6 +31,14 @@ pub struct Plan {
     pub changes: Vec<Change>,
     /// Files that plugconv may not replace or delete unasked.
     pub conflicts: Vec<Finding>,
+    /// The conflicts that not even `--force` overrides: writing through a link could change a file anywhere.
+    blocked: Vec<Finding>,
+}
+
+impl From<Vec<Change>> for Plan {
+    fn from(changes: Vec<Change>) -> Self {
+        Self { changes, ..Self::default() }
+    }
 }
 
 impl Plan {
@@ -44,7 +52,7 @@ impl Plan {
         };
         let differs =
             |change: &Change| !matches!((&change.before, &change.after), (Some(old), Some(new)) if old.same(new));
-        Self { changes: paths.into_iter().map(change).filter(differs).collect(), conflicts: Vec::new() }
+        paths.into_iter().map(change).filter(differs).collect::<Vec<_>>().into()
     }
 
     /// Makes an existing folder hold `output`. Only files that we wrote, and that are unchanged since, may give way.
@@ -60,7 +68,9 @@ impl Plan {
         let (mut present, mut survey) = (Tree::default(), Survey { root: folder, kinds: HashMap::new() });
         let conflict =
             |path: &str, why: &str| Code::WriteConflict.at(Place::file(&folder.join(path).to_string_lossy()), why);
-        for path in ledger.files.keys().chain(output.keys()).filter(|path| path::is_safe(path)) {
+        let mut blocked = BTreeMap::new();
+        let listed = ledger.files.keys().filter(|path| path::is_safe(path) && !crate::source::is_private(path));
+        for path in listed.chain(output.keys()) {
             let mut holders: Vec<&str> = path::ancestors(path).collect();
             // The outermost thing that is not a plain folder decides.
             let obstacle = std::iter::from_fn(|| holders.pop())
@@ -71,20 +81,13 @@ impl Plan {
                 Some((holder, Some(kind))) if kind.is_file() => {
                     _ = present.insert(holder.to_owned(), File::on_disk(folder.join(holder)))
                 }
-                // Writing through a link could change a file anywhere, so not even --force does it.
                 Some((holder, _)) if output.contains_key(path) => {
-                    return Err(crate::Error::Usage(format!(
-                        "{} is a link or a special file; remove it, or choose another -o",
-                        folder.join(holder).display()
-                    )));
+                    _ = blocked.insert(holder, "a link or a special file")
                 }
                 None if output.contains_key(path)
                     && !ledger.files.keys().any(|file| path::within(file, path).is_some()) =>
                 {
-                    return Err(crate::Error::Usage(format!(
-                        "{} is a folder; remove it, or choose another -o",
-                        folder.join(path).display()
-                    )));
+                    blocked.insert(path, "a folder");
                 }
                 _ => {}
             }
@@ -94,13 +97,21 @@ impl Plan {
             let Some(before) = before else { continue };
             match ledger.files.get(path) {
                 None => conflicts.push(conflict(path, "plugconv did not write this file, and will not replace it.")),
-                Some(stamp) if *stamp != ledger::stamp(before).at(folder.join(path))? => {
+                Some(stamp)
+                    if *stamp != ledger::stamp(before).at(folder.join(path))?
+                        && *stamp != ledger::stamp_of(before.fingerprint(), before) =>
+                {
                     conflicts.push(conflict(path, "This file was edited since plugconv wrote it."));
                 }
                 Some(_) => {}
             }
         }
-        Ok(Self { changes, conflicts })
+        let in_the_way = |(path, what): (&str, &str)| {
+            conflict(path, &format!("It is {what}, and is in the way.")).with_fix("remove it, or choose another -o")
+        };
+        let blocked: Vec<Finding> = blocked.into_iter().map(in_the_way).collect();
+        conflicts.extend(blocked.iter().cloned());
+        Ok(Self { changes, conflicts, blocked })
     }
 }
 

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Code;
-use crate::adapters::syntax::json;
+use crate::adapters::syntax::data;
 use crate::model::Key;
 use crate::tree::Tree;
 
@@ -110,7 +110,7 @@ pub fn locate(findings: &mut [Finding], tree: &Tree) {
     let mut files: HashMap<String, HashMap<String, usize>> = HashMap::new();
     for Finding { place, .. } in findings.iter_mut() {
         let (Some(file), Some(pointer)) = (&place.file, place.pointer.take()) else { continue };
-        let lines = files.entry(file.clone()).or_insert_with(|| json::lines(tree.text(file).unwrap_or_default()));
+        let lines = files.entry(file.clone()).or_insert_with(|| data::lines(file, tree.text(file).unwrap_or_default()));
         let mut enclosing = std::iter::successors(Some(pointer.as_str()), |at| Some(at.rsplit_once('/')?.0));
         place.line = enclosing.find_map(|at| lines.get(at).copied());
     }

@@ -97,6 +97,14 @@ impl File {
         self.copy(|_| Ok(io::sink()))
     }
 
+    /// A hash that a checkout with other line ends does not change.
+    pub fn fingerprint(&self) -> String {
+        match self.text() {
+            Ok(text) if text.contains('\r') => digest(text.replace("\r\n", "\n").as_bytes()),
+            _ => self.digest().unwrap_or_default(),
+        }
+    }
+
     /// Whether both are the very same file, which costs nothing to tell.
     pub fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)

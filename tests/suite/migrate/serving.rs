@@ -1,0 +1,136 @@
+//! No client loses anything.
+
+use serde_json::json;
+
+use super::{commit, loads, migrated, repository};
+use crate::sandbox::Sandbox;
+
+#[test]
+fn every_client_loads_at_least_what_it_did() {
+    let sandbox = migrated();
+    for (client, kind, names) in [
+        ("codex", "skills", json!(["greet", "ship"])),
+        ("codex", "servers", json!(["db"])),
+        ("codex", "hooks", json!(["Stop"])),
+        ("copilot", "skills", json!(["greet", "ship"])),
+        ("copilot", "agents", json!(["critic"])),
+        ("copilot", "hooks", json!(["agentStop"])),
+        ("claude", "commands", json!(["ship"])),
+        ("claude", "agents", json!(["critic"])),
+        ("claude", "servers", json!(["db"])),
+    ] {
+        assert_eq!(loads(&sandbox, "repo/plugins/demo", client)[kind], names, "{client} {kind}");
+    }
+}
+
+#[test]
+fn a_client_that_would_lose_its_token_gets_a_copy_and_its_marketplace_points_there() {
+    let sandbox = migrated();
+    let catalog = sandbox.read("repo/.agents/plugins/marketplace.json");
+    assert!(catalog.contains("\t\t{\"name\": \"demo\", \"source\": \"./plugins/demo\"},\n"), "{catalog}");
+    let place = sandbox.read_json("repo/.agents/plugins/marketplace.json")["plugins"][1]["source"]["path"].clone();
+    assert_eq!(place, "./plugins/api/plugconv-generated/codex");
+    assert_eq!(
+        sandbox.read_json("repo/plugins/api/plugconv-generated/codex/.mcp.json")["mcpServers"]["api"]["bearer_token_env_var"],
+        "API_TOKEN"
+    );
+    assert!(!sandbox.path("repo/plugins/api/plugconv-generated/codex/plugin.json").exists());
+}
+
+#[test]
+fn with_no_marketplace_to_point_elsewhere_the_plugin_stays_as_it_is() {
+    let sandbox = repository();
+    let before = sandbox.files("repo");
+    let report = &sandbox.json("migrate repo/plugins/api --write")["plugins"][0];
+    assert_eq!(report["status"], "left-as-is");
+    assert!(report["findings"][0]["message"].as_str().unwrap().contains("Authorization"), "{report}");
+    assert_eq!(sandbox.files("repo"), before);
+}
+
+#[test]
+fn a_plugin_with_a_credential_or_a_broken_file_stays_and_its_neighbours_migrate() {
+    let token = format!("{}{}", "ghp_", "a1B2".repeat(9));
+    for (servers, code) in
+        [(format!(r#"{{"a": {{"command": "x", "env": {{"TOKEN": "{token}"}}}}}}"#), 0), ("{".into(), 1)]
+    {
+        let sandbox = repository();
+        sandbox.write("repo/plugins/api/.mcp.json", servers);
+        commit(&sandbox);
+        let output = sandbox.run("migrate repo --write");
+        assert_eq!(output.code, code, "{}", output.text());
+        assert!(!output.text().contains(&token));
+        assert!(
+            !sandbox.path("repo/plugins/api/plugin.json").exists()
+                && sandbox.path("repo/plugins/demo/plugin.json").exists()
+        );
+    }
+}
+
+#[test]
+fn added_clients_share_the_folder_where_they_can() {
+    let sandbox = migrated();
+    sandbox.ok("migrate repo --write --for cursor,gemini");
+    // Gemini CLI and Claude Code both read hooks/hooks.json and agents/, in different dialects.
+    let gemini = loads(&sandbox, "repo/plugins/demo/plugconv-generated/gemini", "gemini");
+    assert_eq!((&gemini["hooks"], &gemini["agents"]), (&json!(["AfterAgent"]), &json!(["critic"])));
+    assert_eq!(loads(&sandbox, "repo/plugins/demo", "claude")["hooks"], json!(["Stop"]));
+    let manifest = sandbox.read_json("repo/plugins/api/gemini-extension.json");
+    assert_eq!(manifest["mcpServers"]["api"]["headers"]["Authorization"], "Bearer ${API_TOKEN}");
+    assert_eq!(loads(&sandbox, "repo/plugins/api", "cursor")["reads"], ".cursor-plugin/plugin.json");
+    assert_eq!(sandbox.read_json("repo/.cursor-plugin/marketplace.json")["plugins"].as_array().unwrap().len(), 2);
+    sandbox.ok("sync repo --check");
+}
+
+#[test]
+fn prune_removes_only_what_the_standard_files_replace() {
+    for sandbox in [repository(), migrated()] {
+        sandbox.ok("migrate repo --write --prune");
+        assert!(!sandbox.path("repo/plugins/demo/.codex-plugin/mcp.json").exists());
+        let overlay = json!({"name": "demo", "mcpServers": {"db": {"command": "unused", "env_vars": ["DB_KEY"]}}});
+        assert_eq!(sandbox.read_json("repo/plugins/demo/.codex-plugin/plugin.json"), overlay);
+        assert_eq!(loads(&sandbox, "repo/plugins/demo", "claude")["servers"], json!(["db"]));
+        assert!(sandbox.path("repo/plugins/api/plugconv-generated/codex/.mcp.json").exists());
+        sandbox.ok("sync repo --check");
+    }
+}
+
+#[test]
+fn a_vendor_file_at_a_standard_path_moves_with_its_comments() {
+    let servers = "{\r\n  // Ours\r\n  \"mcpServers\": {\"api\": {\"url\": \"https://example.com\", \"headers\": {\"X-Key\": \"${KEY}\"}}}\r\n}\r\n";
+    let sandbox = Sandbox::with(
+        "repo",
+        &[(".cursor-plugin/plugin.json", r#"{"name": "demo", "description": "D"}"#), ("mcp.json", servers)],
+    );
+    sandbox.ok("migrate repo --write --allow-dirty");
+    assert_eq!(sandbox.read("repo/.cursor-plugin/mcp.json"), servers);
+    assert_eq!(sandbox.read_json("repo/.cursor-plugin/plugin.json")["mcpServers"], "./.cursor-plugin/mcp.json");
+    sandbox.ok("validate repo --from standard");
+    sandbox.ok("sync repo --check");
+}
+
+#[test]
+fn copilots_root_manifest_makes_way_for_the_standard_one() {
+    let manifest = r#"{"name": "demo", "agents": "agents/"}"#;
+    let sandbox =
+        Sandbox::with("repo", &[("plugin.json", manifest), ("agents/a.agent.md", "---\ndescription: A.\n---\nA.\n")]);
+    sandbox.ok("migrate repo --write --allow-dirty");
+    assert_eq!(sandbox.read("repo/.plugin/plugin.json"), manifest);
+    let copilot = loads(&sandbox, "repo", "copilot");
+    assert_eq!((&copilot["reads"], &copilot["agents"]), (&json!("plugin.json"), &json!(["a"])));
+}
+
+#[test]
+fn every_sample_plugin_migrates_or_says_why_not() {
+    for format in ["standard", "claude", "codex", "cursor", "vscode", "gemini", "kiro"] {
+        let sandbox = Sandbox::new().fixture(format, "repo/plugin");
+        let name = sandbox.json("inspect repo/plugin")["plugins"][0]["name"].clone();
+        let catalog = json!({"name": "m", "owner": {"name": "M"}, "plugins": [{"name": name, "source": "./plugin"}]});
+        sandbox.write("repo/.claude-plugin/marketplace.json", catalog.to_string());
+        let outcome = sandbox.json("migrate repo --write --allow-dirty --for claude,codex,copilot,cursor,gemini");
+        assert_ne!(outcome["plugins"][0]["status"], "left-as-is", "{format}: {outcome:#}");
+        let after = sandbox.files("repo");
+        sandbox.ok("validate repo/plugin --from standard");
+        sandbox.ok("sync repo");
+        assert!(sandbox.files("repo") == after, "{format}: a sync changed it");
+    }
+}

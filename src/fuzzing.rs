@@ -39,7 +39,7 @@ pub fn placeholders(text: &str) {
             plugin: &Plugin::default(),
             variables: &Default::default(),
             path: "skills/a/SKILL.md",
-            was: kind,
+            was: &crate::model::Key(kind, String::new()),
         };
         for target in Format::all().filter(|target| target.is_written() && body.dialect.is_some()) {
             bodies::translate(&body, target.facts(), kind, Some(&context));

@@ -51,6 +51,7 @@ pub const TOOLS: ToolNames = ToolNames {
     ],
     mcp: Some(("mcp__", Some("__"))),
     scoped: true,
+    patterns: true,
     flattened: ". ",
 };
 

@@ -4,6 +4,8 @@ mod catalog;
 mod facts;
 mod hooks;
 
+use std::collections::HashSet;
+
 use serde_json::{Value, json};
 
 pub use self::facts::{AGENT_ACCESS, COMMAND_TOKENS, FACTS};
@@ -13,7 +15,7 @@ use super::syntax::reader::Reader;
 use super::syntax::writer::Writer;
 use super::syntax::{body, documents, json};
 use super::{Adapter, Format};
-use crate::model::{Document, Key, Kind, Object, Setting, Traits, name};
+use crate::model::{Document, Key, Kind, Object, Setting, Text, Traits, name};
 
 const FORMAT: Format = Format("claude");
 const MANIFEST: &str = ".claude-plugin/plugin.json";
@@ -40,6 +42,11 @@ fn parse(reader: &mut Reader) {
         commands.iter().for_each(|(name, entry)| read_mapped_command(reader, name, entry));
     }
     reader.components();
+    // A program that only the plugin's own servers and hooks start does not need to be on the PATH.
+    let plugin = &mut reader.out.plugin;
+    let started: HashSet<String> = plugin.command_words().flat_map(Text::bundled_paths).collect();
+    let is_for_the_model = reader.tree.under("bin").any(|(file, _)| !started.contains(file));
+    plugin.features.retain(|feature| feature.path.as_deref() != Some("bin") || is_for_the_model);
 }
 
 fn read_setting(entry: &Value) -> Setting {

@@ -40,8 +40,8 @@ pub static HOOKS: HookFacts = HookFacts {
             ("Agent", &[Ability::Delegate]),
         ],
         mcp: Some(("mcp__", Some("__"))),
-        scoped: false,
         flattened: "-",
+        ..ToolNames::NONE
     },
     types: &["mcp_tool"],
     timeout: ("timeout", 1000),

@@ -87,7 +87,11 @@ fn rejects(document: &Value) -> Option<Fault> {
         return None;
     }
     let unversioned = document.get("version").is_none().then(|| (String::new(), "it has no \"version\"".into()));
-    let unknown =
-        |raw: &hooks::Raw| HOOKS.event(raw.event).is_none().then(|| format!("it has the unknown event {}", raw.event));
+    let unknown = |raw: &hooks::Raw| match raw.matcher.and_then(Value::as_str) {
+        _ if HOOKS.event(raw.event).is_none() => Some(format!("it has the unknown event {}", raw.event)),
+        matcher => matcher
+            .filter(|matcher| !hooks::matcher::is_valid(matcher))
+            .map(|_| "a matcher is no regular expression".into()),
+    };
     unversioned.or_else(|| hooks::first_fault(document, unknown))
 }

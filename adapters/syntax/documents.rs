@@ -8,7 +8,7 @@ use super::discover::{self, Found};
 use super::frontmatter::Frontmatter;
 use super::reader::Reader;
 use super::writer::Writer;
-use super::{body, data, json, traits};
+use super::{BOM, body, data, json, traits};
 use crate::client::{Delivery, DocumentFacts, Naming};
 use crate::model::{Body, Document, Key, Kind, Object, SKILL_FILE};
 use crate::report::{Code, Place};
@@ -79,6 +79,9 @@ pub fn add<'r>(reader: &'r mut Reader, kind: Kind, root: &str, found: Found) -> 
 
 /// The frontmatter and body of a Markdown file, or what stands for them in a TOML command.
 fn split(path: &str, text: &str) -> Result<(Frontmatter, std::sync::Arc<str>), (usize, String)> {
+    if text.trim_start_matches(BOM).starts_with("---\r") && !text.contains('\n') {
+        return Err((1, "its lines end in CR alone; save it with LF or CRLF".into()));
+    }
     if !data::is_toml(path) {
         let (frontmatter, body) = Frontmatter::split(text);
         return Ok((frontmatter, body.into()));

@@ -12,7 +12,7 @@ use super::{fields, hunks, origin, retranslated, without_text};
 use crate::adapters::syntax::hooks;
 use crate::fit::{METADATA, Moves};
 use crate::model::{Document, HookSet, Key, Kind, OptionValue, Plugin, Server};
-use crate::report::{Code, Finding};
+use crate::report::{Code, Finding, listing};
 use crate::tree::{Tree, digest};
 
 /// What a restoration did.
@@ -219,6 +219,17 @@ fn hook_sets(plugin: &mut Plugin, groups: &Groups, done: &mut Restored) -> serde
     let digest_of = |set: &HookSet| Some(Value::from(digest(set.document.to_string().as_bytes())));
     plugin.hooks.retain(|set| is_derived(set).is_none_or(|record| record.written != digest_of(set)));
     let edited: Vec<_> = plugin.hooks.iter().filter(|set| is_derived(set).is_some()).map(|set| set.format).collect();
+    if !edited.is_empty() && records.iter().any(|record| record.original.is_some()) {
+        let message = format!(
+            "The hooks for {} were edited. They are that client's own variant now; other clients still get the original.",
+            listing(&edited)
+        );
+        done.findings.push(
+            Code::Disagreement
+                .say(message)
+                .with_fix("make the same change in the original, or delete dev.plugconv/carry.json"),
+        );
+    }
     for original in records.iter().filter_map(|record| record.original.clone()).filter(|_| !deleted) {
         let mut set: HookSet = serde_json::from_value(original)?;
         if !edited.contains(&set.format) && plugin.hooks.iter().all(|present| present.key() != set.key()) {

@@ -50,7 +50,11 @@ enum Output {
 
 pub fn run(arguments: Arguments) -> Verdict {
     let mut plugins = plugconv::validate(&arguments.reading.input(arguments.source), &arguments.client)?;
-    plugins.iter_mut().for_each(|plugin| plugin.findings.retain(|finding| !arguments.allow.contains(&finding.code)));
+    plugins.iter_mut().for_each(|plugin| {
+        plugin
+            .findings
+            .retain(|finding| finding.code.severity() == Severity::Error || !arguments.allow.contains(&finding.code))
+    });
     let worst = plugins.iter().flat_map(|plugin| &plugin.findings).map(|finding| finding.severity).min();
     let mut out = Terminal::stdout();
     match if arguments.json { Output::Json } else { arguments.format } {

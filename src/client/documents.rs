@@ -138,12 +138,14 @@ pub struct ToolNames {
     pub mcp: Option<(&'static str, Option<&'static str>)>,
     /// Whether a plugin's own servers are named `plugin_<plugin>_<server>`.
     pub scoped: bool,
+    /// Whether a tool can be limited to some inputs, as in `Bash(git log:*)`.
+    pub patterns: bool,
     /// Marks in a server's name that become `_`.
     pub flattened: &'static str,
 }
 
 impl ToolNames {
-    pub const NONE: Self = Self { builtin: &[], mcp: None, scoped: false, flattened: "" };
+    pub const NONE: Self = Self { builtin: &[], mcp: None, scoped: false, patterns: false, flattened: "" };
 }
 
 /// How a rule says when it applies.

@@ -7,6 +7,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::adapters::Format;
+use crate::adapters::syntax::hooks::bridge;
+use crate::adapters::syntax::{BOM, json};
 use crate::compare;
 use crate::error::Result;
 use crate::fit::Moves;
@@ -14,7 +16,7 @@ use crate::model::{Component, Kind, Plugin};
 use crate::pipeline::Source;
 use crate::report::{Finding, locate};
 use crate::source::{Folder, Input, Repository};
-use crate::tree::path;
+use crate::tree::{File, path};
 
 /// How two plugins, or two repositories, differ.
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
@@ -160,13 +162,12 @@ fn plugins(a: &Plugin, b: &Plugin, note: &mut impl FnMut(String, String)) {
             moves.folders.insert(a.folder().to_owned(), b.folder().to_owned());
         }
     }
-    let is_ours =
-        |file: &str| file == crate::adapters::syntax::hooks::bridge::FILE || path::name(file) == "marketplace.json";
+    let is_ours = |file: &str| file == bridge::FILE || path::name(file) == "marketplace.json";
     let files_b: HashMap<&String, _> = b.files.iter().collect();
     let files_a: BTreeMap<String, _> = a.files.iter().map(|(file, content)| (moves.apply(file), content)).collect();
     for (file, content) in files_a.iter().filter(|(file, _)| !is_ours(file)) {
         match files_b.get(file) {
-            Some(other) if content.same(other) => {}
+            Some(other) if means_the_same(file, content, other) => {}
             other => note(format!("file {file}"), other.map_or(only_in(true), |_| "changed".into())),
         }
     }
@@ -174,4 +175,13 @@ fn plugins(a: &Plugin, b: &Plugin, note: &mut impl FnMut(String, String)) {
         .keys()
         .filter(|file| !files_a.contains_key(*file) && !is_ours(file))
         .for_each(|file| note(format!("file {file}"), only_in(false)));
+}
+
+/// A BOM, line ends and the layout of JSON are no differences.
+fn means_the_same(path: &str, a: &File, b: &File) -> bool {
+    let lines = |file| Some(File::text(file).ok()?.trim_start_matches(BOM).trim_end().lines().collect::<Vec<_>>());
+    let data = |file| json::parse(File::text(file).ok().filter(|_| path::has_extension(path, &["json"]))?).ok();
+    a.same(b)
+        || a.executable() == b.executable()
+            && (lines(a).is_some() && lines(a) == lines(b) || data(a).is_some() && data(a) == data(b))
 }

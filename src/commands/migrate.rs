@@ -212,15 +212,12 @@ impl Migration {
             let [before, after] = [&served.before, &served.after].map(|loaded| view(served.client, loaded.as_ref()));
             report.clients.insert(served.client.name.to_owned(), Transition { serving: served.serving, before, after });
         }
-        findings.extend(
-            source
-                .findings
-                .iter()
-                .filter(|finding| {
-                    matches!(finding.code, Code::Disagreement | Code::FieldUnknown) && stored.state.inputs.is_empty()
-                })
-                .cloned(),
-        );
+        for finding in source.findings.iter().filter(|_| stored.state.inputs.is_empty()) {
+            findings.extend(match finding.code {
+                Code::Disagreement => Some(finding.clone().with_fix("each client keeps its own; see plugconv.toml")),
+                code => (code == Code::FieldUnknown).then(|| finding.clone()),
+            });
+        }
         locate(&mut findings, &folder.tree);
         let plan = Plan::from(changes);
         let patch = if self.write { Patch::default() } else { preview(&plan, &place, &moved) };

@@ -109,6 +109,17 @@ fn entries(live: &[Catalog], earlier: &[Catalog], plugins: &[Converted], outcome
                 .push(Code::EntryLeftOut.at(entry.place, format!("{} is left out: it did not convert.", entry.name)));
             return None;
         }
+        let listed = entry.entry.get("version").and_then(json::text);
+        if let Some((listed, own)) = listed.zip(plugin.metadata.version.as_ref()).filter(|(listed, own)| listed != *own)
+        {
+            let message = format!(
+                "The marketplace lists {} as {listed}, and its manifest says {own}. Each keeps its own.",
+                entry.name
+            );
+            outcome
+                .findings
+                .push(Code::Disagreement.at(entry.place.inner("/version"), message).with_fix("make them agree"));
+        }
         // Codex wants an entry to have its plugin's own name.
         (entry.name, entry.origin) = (plugin.metadata.name.clone(), catalog::Origin::Local(plugin.place.clone()));
         Some(entry.without_components())

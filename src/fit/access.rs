@@ -2,7 +2,7 @@
 
 use super::Fit;
 use crate::adapters::syntax::{tools, traits};
-use crate::client::{AccessKeys, DocumentFacts};
+use crate::client::{AccessKeys, DocumentFacts, Need};
 use crate::model::{Ability, Access, Document, Key, Plugin, Tool};
 use crate::report::{Code, listing};
 
@@ -11,10 +11,10 @@ impl Fit<'_> {
     pub(super) fn access(&mut self, key: &Key, name: &str, document: &mut Document, facts: &DocumentFacts) -> bool {
         let (keys, wanted) = (&facts.access, document.traits.access.clone());
         let head = &mut document.frontmatter;
-        let misshapen = facts.needs.iter().any(|need| matches!(need, crate::client::Need::KnownTools))
-            && head.get("tools").is_some();
+        let misshapen = facts.needs.iter().any(|need| matches!(need, Need::KnownTools)) && head.get("tools").is_some();
         let said = traits::access(head, keys, &self.plugin) == wanted && (keys.enforced || wanted.allowed.is_none());
-        if said && !misshapen {
+        let is_pattern = |tool: &Tool| matches!(tool, Tool::Other(name) if name.contains('('));
+        if said && !misshapen && (keys.tools.patterns || !wanted.allowed.iter().flatten().any(is_pattern)) {
             return true;
         }
         traits::write_access(head, &expressible(&wanted, keys, &self.plugin), keys, &self.plugin);

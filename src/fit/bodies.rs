@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::shell::data_folder;
 use crate::adapters::syntax::body::{self, enclosed};
 use crate::client::{BodyFacts, Facts, token};
-use crate::model::{Body, Folder, Kind, Plugin, Token};
+use crate::model::{Body, Folder, Key, Kind, Plugin, Token};
 use crate::tree::path;
 
 /// Where a body is going.
@@ -15,8 +15,8 @@ pub struct Context<'a> {
     pub plugin: &'a Plugin,
     pub variables: &'a HashMap<String, String>,
     pub path: &'a str,
-    /// The kind of document that it was.
-    pub was: Kind,
+    /// The kind of document that it was, and where.
+    pub was: &'a Key,
 }
 
 struct Translator<'a> {
@@ -34,7 +34,7 @@ struct Translator<'a> {
 pub fn translate(body: &Body, facts: &Facts, kind: Kind, context: Option<&Context>) -> (Body, Vec<&'static str>) {
     let to = facts.documents(kind).tokens;
     let from = body.dialect.map_or(&BodyFacts::PLAIN, |(format, kind)| format.facts().documents(kind).tokens);
-    if body.dialect == Some((facts.format, kind)) && context.is_none_or(|context| context.was == kind) {
+    if body.dialect == Some((facts.format, kind)) && context.is_none_or(|context| context.was.0 == kind) {
         return (body.clone(), Vec::new());
     }
     let tokens = body::tokens(body).into_iter().peekable();
@@ -82,7 +82,7 @@ impl Translator<'_> {
     /// The token's new spelling, and where the text goes on.
     fn token(&mut self, range: Range<usize>, token: Token) -> (String, usize) {
         let (to, source) = (self.to, self.text[range.clone()].to_owned());
-        let is_command = self.context.is_some_and(|context| context.was == Kind::Command);
+        let is_command = self.context.is_some_and(|context| context.was.0 == Kind::Command);
         let spelled = match token {
             Token::Arguments => match to.arguments {
                 Some(own) if !(to.partial && to.knows_folder && is_command) => own.to_owned(),
@@ -133,7 +133,10 @@ impl Translator<'_> {
                 format!("{open}{file}{close}")
             }
             Token::Import(_) if to.imports => source,
-            Token::Import(file) => self.import(&file).unwrap_or(source),
+            Token::Import(file) => self.import(&file).unwrap_or_else(|| {
+                self.explain(None, "no longer imports the files that it names");
+                source
+            }),
             Token::Setting(key) => match (to.setting, self.context) {
                 (Some(open), _) => format!("{open}{key}}}"),
                 (None, None) => source,
@@ -196,7 +199,7 @@ impl Translator<'_> {
     /// The text of a file of the plugin that a context file puts in.
     fn import(&mut self, relative: &str) -> Option<String> {
         let context = self.context?;
-        let file = path::resolve(path::parent(context.path), relative);
+        let file = path::resolve(path::parent(&context.was.1), relative);
         let document = context.plugin.documents.iter().find(|document| document.path == file);
         let text = context.plugin.files.text(&file).or(document.map(|document| &*document.body.text))?;
         self.explain(None, "holds the files that it imported");

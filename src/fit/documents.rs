@@ -3,7 +3,7 @@
 use super::placement::Placement;
 use super::{Fit, Outcome, bodies, repairs};
 use crate::adapters::syntax::{data, documents, traits};
-use crate::client::{Delivery, DocumentFacts, Naming};
+use crate::client::{Delivery, DocumentFacts, Naming, Need};
 use crate::model::{Document, Key, Kind};
 use crate::report::listing;
 use crate::tree::path;
@@ -23,6 +23,9 @@ impl Fit<'_> {
         let (facts, Key(was, old_path)) = (self.facts().documents(placement.kind), key);
         let old_name = std::mem::replace(&mut document.name, placement.name);
         (document.kind, document.path) = (placement.kind, placement.path);
+        if *was == document.kind {
+            use_own_keys(document, facts);
+        }
         self.note_ignored_keys(key, document, facts);
         if *was != document.kind {
             self.become_skill(key, document);
@@ -69,7 +72,8 @@ impl Fit<'_> {
         let acted_on = self.brief.origin.facts().documents(key.0).keys.iter();
         let ignored = acted_on.filter(|name| !facts.keys.contains(name) && !COVERED.contains(name));
         let ignored = listing(ignored.filter(|name| document.frontmatter.get(name).is_some()));
-        if !ignored.is_empty() {
+        // Where unknown keys are taken out, that repair names them.
+        if !ignored.is_empty() && !facts.needs.iter().any(|need| matches!(need, Need::OnlyKeys(_))) {
             self.note(key, &[], format!("{ignored} no longer in effect"));
         }
     }
@@ -100,10 +104,25 @@ impl Fit<'_> {
 
     fn body(&mut self, key: &Key, document: &mut Document) {
         let context =
-            bodies::Context { plugin: &self.plugin, variables: &self.variables, path: &document.path, was: key.0 };
+            bodies::Context { plugin: &self.plugin, variables: &self.variables, path: &document.path, was: key };
         let (body, notes) = bodies::translate(&document.body, self.brief.facts, document.kind, Some(&context));
         document.body = body;
         notes.into_iter().for_each(|note| self.note(key, &["body"], note));
+    }
+}
+
+/// Renames the keys that mean the same as one of the target's.
+fn use_own_keys(document: &mut Document, facts: &DocumentFacts) {
+    const SYNONYMS: [[&str; 2]; 3] =
+        [["maxTurns", "max_turns"], ["background", "is_background"], ["effort", "reasoning-effort"]];
+    let head = &mut document.frontmatter;
+    for (other, own) in
+        SYNONYMS.into_iter().flat_map(|[a, b]| [(a, b), (b, a)]).filter(|(_, own)| facts.keys.contains(own))
+    {
+        if let Some(value) = head.get(other).filter(|_| head.get(own).is_none()).cloned() {
+            head.remove(other);
+            head.set(own, value);
+        }
     }
 }
 

@@ -106,6 +106,9 @@ impl Fit<'_> {
         let mut hook = Hook { spelled: event.name.to_owned(), ..source.clone() };
         let mut filtered = hook.condition.is_some() && !facts.keys.contains(&"if");
         match (&source.matcher, event.subject) {
+            (Matcher::Pattern(pattern), _) if !matcher::is_valid(pattern) => {
+                return Err("its matcher is no regular expression".into());
+            }
             (Matcher::Tools(tools), Subject::Tool) => {
                 let lacks =
                     |tool: &&Tool| matcher::patterns(std::slice::from_ref(tool), facts, &self.plugin).is_empty();

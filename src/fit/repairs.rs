@@ -100,7 +100,7 @@ fn meet(need: Need, document: &mut Document) -> Option<Repair> {
             let unknown =
                 listing(head.entries().iter().map(|entry| &entry.key).filter(|key| !keys.contains(&key.as_str())));
             head.retain(|entry| keys.contains(&entry.key.as_str()));
-            done("frontmatter", format!("loses the keys {unknown}"))
+            done("frontmatter", format!("loses {unknown}"))
         }
         Need::KnownTools | Need::Other(_) => None,
     }

@@ -142,6 +142,15 @@ impl Component<'_> {
 }
 
 impl Plugin {
+    /// The words and lines that its servers and hooks run.
+    pub fn command_words(&self) -> impl Iterator<Item = &Text> {
+        let lines = self.hooks.iter().flat_map(|set| &set.hooks).filter_map(|hook| match &hook.action {
+            Action::Command(command) => Some(&command.line),
+            Action::Other(_) => None,
+        });
+        self.servers.values().flat_map(Server::words).chain(lines)
+    }
+
     pub fn components(&self) -> impl Iterator<Item = Component<'_>> {
         let hooks = self
             .hooks

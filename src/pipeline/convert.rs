@@ -110,6 +110,10 @@ impl Source {
         }
         if !options.bare {
             let original = if self.variants.contains_key(&format) { rename(self.plugin.clone()) } else { plugin };
+            // The next conversion reads it by the format's own rules, whichever client it was fitted to.
+            let reread = (!std::ptr::eq(facts, format.facts()))
+                .then(|| format.facts().parse(&tree, manifest, &report.name).without_asides(&tree));
+            let loaded = reread.as_ref().unwrap_or(&loaded);
             let mut records = capture::components(&original, &loaded.plugin, |key| became(&fit.fates, key));
             let files = capture::files(&original.files, &loaded.plugin.files, &fit.moves, &mut records);
             let home = self.home_unless(format).filter(|_| !self.tree.has_folder(".."));

@@ -78,7 +78,9 @@ impl File {
             create(self.executable())?.write_all(bytes)?;
             return Ok(digest(bytes));
         }
-        let (mut file, mut left) = self.open()?;
+        let unreadable =
+            |cause: io::Error| io::Error::new(cause.kind(), format!("cannot read {}: {cause}", self.0.disk.display()));
+        let (mut file, mut left) = self.open().map_err(unreadable)?;
         let mut out = create(self.executable())?;
         let mut hasher = Xxh3Default::new();
         let mut buffer = vec![0; left.min(256 << 10) as usize];

@@ -134,7 +134,9 @@ function spell({ protocol, name }, call) {
   const input = isPatch ? { command: joinPatch(call) } : call.ability === "mcp" ? call.input : rename(call.input, protocol.inputs);
   const general = { command: call.input.command, path: call.input.path, old: call.input.old ?? "", new: call.input.new ?? call.input.content };
   const output = fill(protocol.output, call);
-  return { ...values, ...general, tool, input, inputText: JSON.stringify(input), output, fromPatch: call.fromPatch || isPatch };
+  const isJudgedByContents = call.ability === "read" && protocol.only?.[name] && fs.statSync(general.path, { throwIfNoEntry: false })?.isFile();
+  const contents = isJudgedByContents ? fs.readFileSync(general.path, "utf8") : "";
+  return { ...values, ...general, contents, tool, input, inputText: JSON.stringify(input), output, fromPatch: call.fromPatch || isPatch };
 }
 
 /** Whether a permission rule such as `Bash(git push:*)` may cover the call. @type {(rule: string, values: Json) => boolean} */

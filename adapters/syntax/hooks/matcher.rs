@@ -12,6 +12,15 @@ pub fn is_any(matcher: Option<&Value>) -> bool {
     matcher.and_then(Value::as_str).is_none_or(|matcher| ["", "*", ".*", "^.*$", ".+"].contains(&matcher.trim()))
 }
 
+/// Whether JavaScript takes it, which unlike our own engine has lookarounds.
+pub fn is_valid(pattern: &str) -> bool {
+    pattern == "*"
+        || Regex::new(
+            &["(?<=", "(?<!", "(?=", "(?!"].iter().fold(pattern.to_owned(), |text, look| text.replace(look, "(")),
+        )
+        .is_ok()
+}
+
 pub fn read(matcher: Option<&Value>, event: Option<&EventFacts>, facts: &HookFacts, plugin: &Plugin) -> Matcher {
     let text = matcher.and_then(Value::as_str).filter(|_| !is_any(matcher));
     match (event.map_or(Subject::Value, |event| event.subject), text) {

@@ -7,9 +7,12 @@ mod gemini;
 mod hermes;
 mod kiro;
 mod openclaw;
+mod skills;
 mod standard;
 pub mod syntax;
 mod vscode;
+mod vscode_extension;
+pub mod workspace;
 
 use std::fmt;
 
@@ -33,10 +36,13 @@ static ADAPTERS: &[&Adapter] = &[
     &kiro::ADAPTER,
     &openclaw::ADAPTER,
     &hermes::ADAPTER,
+    &vscode_extension::ADAPTER,
+    &skills::ADAPTER,
+    &workspace::ADAPTER,
 ];
 
 pub struct Adapter {
-    /// Where its manifest may be. The first is written.
+    /// Where its manifest may be. The first is written. None for a source that was never a plugin.
     pub manifests: &'static [&'static str],
     /// Tells its manifest from another format's file of the same name.
     pub recognizes: fn(&Tree, &str) -> bool,
@@ -64,6 +70,9 @@ pub struct Format(&'static str);
 impl Format {
     /// Agent Plugins 1.0.0.
     pub const STANDARD: Self = Self("standard");
+    pub(crate) const EXTENSION: Self = Self("vscode-extension");
+    pub(crate) const SKILLS: Self = Self("skills");
+    pub(crate) const WORKSPACE: Self = Self("workspace");
 
     /// Every format that can be read.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
@@ -108,6 +117,16 @@ impl Format {
     /// This format's manifest in a tree.
     pub(crate) fn detect(self, tree: &Tree) -> Option<String> {
         self.manifests().iter().filter_map(|manifest| tree.find(manifest)).find(|found| self.recognizes(tree, found))
+    }
+
+    /// Whether its components are picked out of a folder that holds other things too, such as a project.
+    pub(crate) fn is_gathered(self) -> bool {
+        self.manifests().is_empty()
+    }
+
+    /// Whether a tree looks like this gathered format.
+    pub(crate) fn suits(self, tree: &Tree) -> bool {
+        (self.adapter().recognizes)(tree, "")
     }
 
     pub(crate) fn is_written(self) -> bool {

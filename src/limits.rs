@@ -10,3 +10,7 @@ pub const ALIAS_BYTES: usize = 1 << 20;
 pub const FILES: usize = 500_000;
 /// Levels of folders in one plugin.
 pub const FOLDER_DEPTH: usize = 64;
+/// Bytes that an archive may unpack to. It is held in memory.
+pub const ARCHIVE_BYTES: u64 = 256 << 20;
+/// Entries in one archive, counted through links.
+pub const ARCHIVE_ENTRIES: usize = 100_000;

@@ -1,6 +1,7 @@
 //! Agent Plugins 1.0.0: `plugin.json`, `skills/`, `mcp.json`, and the clients' namespaces.
 
 mod conform;
+mod early;
 mod facts;
 
 use serde_json::{Value, json};
@@ -20,6 +21,7 @@ const SCHEMAS: &str = "https://agent-plugins.org/schemas/";
 const PLUGIN_SCHEMA: &str = "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json";
 const MCP_SCHEMA: &str = "https://agent-plugins.org/schemas/1.0.0/mcp.schema.json";
 const DRAFT: &str = "/1.1.0/";
+const DRAFT_HOOKS: &str = "hooks.json";
 
 pub static ADAPTER: Adapter =
     Adapter { manifests: &["plugin.json"], recognizes, facts: &FACTS, clients: &[&CLIENT], parse, write: Some(write) };
@@ -33,23 +35,30 @@ pub fn declares_schema(tree: &Tree, manifest: &str) -> bool {
     json::parse(text).map_or(true, schema)
 }
 
-/// Also the early dialect, which has no `$schema` but keeps its servers in `mcp.json`.
+/// Also the early dialect, which has no `$schema`.
 pub fn recognizes(tree: &Tree, manifest: &str) -> bool {
-    let early = |value: Value| {
-        let has_native_servers = value.get("mcpServers").is_some() || tree.contains_key(".mcp.json");
-        value.get("mcp").is_some() || tree.contains_key("mcp.json") && !has_native_servers
-    };
     let alone =
         || Format::all().flat_map(Format::manifests).all(|other| *other == manifest || !tree.contains_key(*other));
     declares_schema(tree, manifest)
-        || alone() && tree.text(manifest).and_then(|text| json::parse(text).ok()).is_some_and(early)
+        || alone()
+            && tree
+                .text(manifest)
+                .and_then(|text| json::parse(text).ok())
+                .is_some_and(|value| early::is_meant(&value, tree))
 }
 
 fn parse(reader: &mut Reader) {
     reader.metadata();
     let schema = json::take(&mut reader.manifest, "/$schema");
     let draft = schema.as_ref().and_then(Value::as_str).is_some_and(|id| id.starts_with(SCHEMAS) && id.contains(DRAFT));
-    let unknown = json::members(&reader.manifest).filter(|(key, value)| *key != "extensions" || !value.is_object());
+    reader.early = schema.is_none();
+    let known: &[&str] = match () {
+        () if draft => &["displayName", "icon"],
+        () if reader.early => &["skills", "mcp"],
+        () => &[],
+    };
+    let unknown = json::members(&reader.manifest)
+        .filter(|(key, value)| !known.contains(&key.as_str()) && (*key != "extensions" || !value.is_object()));
     for key in unknown.map(|(key, _)| key.clone()).collect::<Vec<_>>() {
         let message =
             format!("\"{key}\" is no field of a standard manifest, or has the wrong type; clients ignore it.");
@@ -59,6 +68,10 @@ fn parse(reader: &mut Reader) {
         let message =
             "It declares the unpublished 1.1.0 draft. It is read as far as we know that, and written as 1.0.0.";
         reader.report(Code::DraftVersion.at(reader.in_manifest("/$schema"), message));
+        // The draft's revisions disagree on the events and the replies, so no translation could be trusted.
+        if reader.tree.contains_key(DRAFT_HOOKS) {
+            reader.inactive("hooks of the 1.1.0 draft".into(), Place::file(DRAFT_HOOKS));
+        }
     }
     let metadata = &mut reader.out.plugin.metadata;
     let drafted = [("display_name", "/displayName"), ("logo", "/icon")];
@@ -73,8 +86,10 @@ fn parse(reader: &mut Reader) {
             Code::LocationInvalid.at(Place::file(path), format!("It must be a {wanted}; clients load nothing from it."))
         }));
     }
-    reader.early = schema.is_none();
     reader.components();
+    if reader.early {
+        early::report(reader);
+    }
     if let Some(Value::Object(extensions)) = json::take(&mut reader.manifest, "/extensions") {
         reader.out.plugin.metadata.extensions = extensions;
     }

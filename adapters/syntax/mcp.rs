@@ -10,6 +10,7 @@ use crate::model::{Key, Kind};
 use crate::report::{Code, Place};
 
 pub const WRAPPER: &str = "/mcpServers";
+pub const NOT_A_MAP: &str = "The servers must be an object, with one member for each.";
 
 pub fn read(reader: &mut Reader) {
     for config in reader.configs(&reader.facts.servers.location, "mcp.json") {
@@ -18,7 +19,7 @@ pub fn read(reader: &mut Reader) {
 }
 
 /// The pointer of the map of servers in a file.
-fn wrapper(value: &Value) -> String {
+pub fn wrapper(value: &Value) -> String {
     let is_wrapper = |key: &str| ["mcpServers", "servers", "mcp_servers"].iter().any(|w| w.eq_ignore_ascii_case(key));
     let found = json::members(value).find(|(key, inner)| is_wrapper(key) && !mcp_entry::is_server(inner));
     found.map_or_else(String::new, |(key, _)| json::child("", key))
@@ -29,8 +30,7 @@ pub fn read_config(reader: &mut Reader, config: &Config) {
     let (wrapper, inline) = (wrapper(&config.value), !config.pointer.is_empty());
     let map = config.value.pointer(&wrapper).unwrap_or_default();
     if !map.is_object() && !map.is_null() {
-        let message = "The servers must be an object, with one member for each.";
-        return reader.report(Code::FileUnreadable.at(config.place().inner(&wrapper), message));
+        return reader.report(Code::FileUnreadable.at(config.place().inner(&wrapper), NOT_A_MAP));
     }
     let mut keys = Vec::new();
     for (name, entry) in json::members(map).filter(|(name, _)| !name.starts_with('$')) {

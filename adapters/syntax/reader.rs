@@ -1,6 +1,6 @@
 //! The state of one parse. Parsing is lenient; what the client itself would refuse is recorded as a finding.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde_json::Value;
 
@@ -21,6 +21,12 @@ pub struct Parsed {
     pub places: HashMap<Key, Place>,
     /// Declared paths, from the root, that lead to no file.
     pub missing: Vec<String>,
+    /// For a gathered format: the files that were read, and the places that were searched.
+    pub consulted: BTreeSet<String>,
+    /// Files that the configuration shows to be private.
+    pub private: Vec<String>,
+    /// Folders that hold whole plugins, which belong to this one.
+    pub inner: Vec<String>,
 }
 
 impl Parsed {
@@ -89,6 +95,41 @@ impl<'a> Reader<'a> {
         self.claimed.insert(path.to_owned())
     }
 
+    /// Packages a plain file, in a gathered format. False if it is not there, or is taken.
+    pub fn bundle(&mut self, path: &str) -> bool {
+        let file = self.tree.get(path).filter(|_| self.claim(path));
+        self.out.plugin.files.extend(file.map(|file| (path.to_owned(), file.clone())));
+        file.is_some()
+    }
+
+    /// Packages what no component has claimed in a folder.
+    pub fn bundle_folder(&mut self, folder: &str) {
+        self.out.consulted.insert(folder.to_owned());
+        self.tree.under(folder).for_each(|(path, _)| _ = self.bundle(path));
+    }
+
+    /// Looks for a file or folder in any letter case, and notes that it matters even if it is not there.
+    pub fn search(&mut self, path: &str) -> Option<String> {
+        let found = self.tree.find(path);
+        self.out.consulted.insert(found.clone().unwrap_or_else(|| path.to_owned()));
+        found
+    }
+
+    /// Lists something that works only where it came from.
+    pub fn inactive(&mut self, name: String, place: Place) {
+        if self.out.places.insert(Key(Kind::Feature, name.clone()), place).is_none() {
+            self.out.plugin.features.push(Feature { kind: Kind::Feature, name, path: None });
+        }
+    }
+
+    /// Reads by another client's rules for a while.
+    pub fn with<T>(&mut self, facts: &'static Facts, read: impl FnOnce(&mut Self) -> T) -> T {
+        let own = std::mem::replace(&mut self.facts, facts);
+        let result = read(self);
+        self.facts = own;
+        result
+    }
+
     /// The data in a configuration file. One that does not parse is an error, never empty.
     pub fn data(&mut self, path: &str) -> Option<Value> {
         let parsed = match self.tree.get(path)?.text() {
@@ -138,12 +179,18 @@ impl<'a> Reader<'a> {
     }
 
     /// Whatever was not taken stays attached: manifest keys as extras, files as plain files.
+    ///
+    /// A gathered format has only the files that it bundled.
     pub fn finish(mut self) -> Parsed {
         let plugin = &mut self.out.plugin;
         if let Value::Object(rest) = self.manifest
             && !rest.is_empty()
         {
             plugin.metadata.extra.insert(self.facts.format, rest);
+        }
+        if self.facts.format.is_gathered() {
+            self.out.consulted.extend(self.claimed);
+            return self.out;
         }
         let unclaimed = self.tree.iter().filter(|(path, _)| !self.claimed.contains(*path));
         plugin.files = unclaimed.map(|(path, file)| (path.clone(), file.clone())).collect();

@@ -12,7 +12,7 @@ pub fn folder_named(name: &str) -> Option<Folder> {
         .map(Format::facts)
         .flat_map(|facts| facts.hooks.iter().flat_map(|hooks| hooks.folders).chain(facts.servers.folders));
     let found = tables.into_iter().find(|(_, token)| token.get(2..token.len() - 1) == Some(name));
-    found.map(|(folder, _)| *folder).or((name == "workspaceFolder").then_some(Folder::Project))
+    found.map(|(folder, _)| *folder).or(matches!(name, "workspaceFolder" | "workspaceRoot").then_some(Folder::Project))
 }
 
 /// The value, and each placeholder in it that the client does not replace.

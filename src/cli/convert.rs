@@ -16,9 +16,12 @@ use super::terminal::{ERROR, GOOD, Terminal, WARNING, title, word};
 
 #[derive(Args)]
 pub struct Import {
-    /// A plugin or a repository
+    /// A plugin, a repository, a project, a VS Code extension, a skill, an MCP file or an archive
     #[arg(value_name = "SRC")]
     source: PathBuf,
+    /// More sources, to merge into one package
+    #[arg(value_name = "SRC")]
+    others: Vec<PathBuf>,
     /// Give the package this name
     #[arg(long)]
     name: Option<String>,
@@ -45,7 +48,7 @@ pub struct Export {
 struct Common {
     #[command(flatten)]
     reading: Reading,
-    /// Write here; with several targets, to DIR/<target> [default: plugconv-out/<target>/<name>]
+    /// Write to this folder, .zip or .tar.gz; with several targets, to DIR/<target> [default: plugconv-out/<target>/<name>]
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
     /// Write nothing, and print a diff that `git apply` accepts
@@ -80,15 +83,15 @@ struct Common {
     json: bool,
 }
 
-pub fn import(Import { source, name, version, common }: Import) -> Verdict {
-    run(source, vec![Client::standard()], Options { name, version, ..Options::default() }, common)
+pub fn import(Import { source, others, name, version, common }: Import) -> Verdict {
+    run((source, others), vec![Client::standard()], Options { name, version, ..Options::default() }, common)
 }
 
 pub fn export(Export { to, source, common }: Export) -> Verdict {
     let targets = to
         .into_iter()
         .fold(Vec::new(), |known, target| if known.contains(&target) { known } else { [known, vec![target]].concat() });
-    run(source.map_or_else(default_source, Ok)?, targets, Options::default(), common)
+    run((source.map_or_else(default_source, Ok)?, Vec::new()), targets, Options::default(), common)
 }
 
 /// This folder if it is a plugin or a marketplace, else what `import` last made.
@@ -112,10 +115,16 @@ fn default_source() -> Result<PathBuf, Error> {
     Ok(source)
 }
 
-fn run(source: PathBuf, targets: Vec<&'static Client>, options: Options, common: Common) -> Verdict {
+fn run(
+    (source, others): (PathBuf, Vec<PathBuf>),
+    targets: Vec<&'static Client>,
+    options: Options,
+    common: Common,
+) -> Verdict {
     let Common { bare, allow_wider_access, portable_skills, marketplace, dry_run, force, .. } = common;
     let conversion = Conversion {
         input: common.reading.input(source),
+        others: others.into_iter().map(|other| common.reading.input(other)).collect(),
         targets,
         output: common.output.clone(),
         options: Options { bare, allow_wider_access, portable_skills, marketplace, ..options },
@@ -149,8 +158,9 @@ fn run(source: PathBuf, targets: Vec<&'static Client>, options: Options, common:
         let own = located
             .iter()
             .flat_map(|(folder, report)| report.findings.iter().map(move |finding| (folder.as_path(), finding)));
-        let shared =
-            outcome.findings.iter().filter(|_| index == 0).map(|finding| (conversion.input.path.as_path(), finding));
+        let shared = outcome.findings.iter().filter(|_| index == 0);
+        let root = if is_many { conversion.input.path.as_path() } else { Path::new("") };
+        let shared = shared.map(|finding| (root, finding));
         out.findings(shared.chain(own), &common.allow)?;
         closing(&mut out, &conversion, &outcome, index, &reports)?;
     }
@@ -244,6 +254,7 @@ fn closing(
     }
     if conversion.dry_run {
         let base = match (conversion.targets.len(), folder.exists()) {
+            (1, false) if !conversion.others.is_empty() => "an empty folder".to_owned(),
             (1, false) => format!("the source, {source}"),
             (1, true) => format!("the destination, {output}"),
             _ => "the destination, with a folder for each target".to_owned(),
@@ -252,7 +263,7 @@ fn closing(
         return out.line(format_args!("\nNext: run it without --dry-run to write {output}"));
     }
     if written.is_empty() && !reports.is_empty() {
-        return out.line(if reports.iter().any(|report| report.failed()) {
+        return out.line(if !outcome.succeeded(None) {
             "Nothing was written."
         } else {
             "Nothing was written, because of --strict."
@@ -264,7 +275,8 @@ fn closing(
     } else {
         format!("{} of {}, ", written.len(), count(reports.len(), "plugin"))
     };
-    out.line(format_args!("Wrote {output} ({plugins}{files}). {source} is unchanged."))?;
+    let sources = if conversion.others.is_empty() { format!("{source} is") } else { "The sources are".into() };
+    out.line(format_args!("Wrote {output} ({plugins}{files}). {sources} unchanged."))?;
     if written.iter().any(|report| report.carry) {
         out.line("Keep dev.plugconv/ to convert it again without loss; --bare leaves the carry out.")?;
     }

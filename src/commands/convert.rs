@@ -1,11 +1,12 @@
 //! `import` and `export`.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::deliver::Delivery;
+use super::deliver::{Delivered, Delivery};
 use super::mirror::Converted;
 use crate::OUTPUT_FOLDER;
 use crate::client::Client;
@@ -14,16 +15,20 @@ use crate::model::name;
 use crate::pipeline::{Options, Source};
 use crate::plan::Patch;
 use crate::report::{Code, Finding, Report, Severity};
-use crate::source::{Folder, Input, Member, Repository};
+use crate::source::{Folder, Input, Member, Packing, Repository};
+use crate::tree::Tree;
 
 /// A conversion to carry out or to preview.
 #[derive(Clone, Debug)]
 pub struct Conversion {
     /// What to convert.
     pub input: Input,
+    /// More sources, to merge with `input` into one plugin.
+    pub others: Vec<Input>,
     /// The clients to convert for. [`Client::standard`] makes it an import.
     pub targets: Vec<&'static Client>,
     /// Where the output goes; `plugconv-out/<target>/<name>` by default. With several targets, `<output>/<target>`.
+    /// A name that ends in `.zip` or `.tar.gz` makes it an archive.
     pub output: Option<PathBuf>,
     /// How to convert.
     pub options: Options,
@@ -67,6 +72,7 @@ impl Conversion {
     pub fn new(input: Input, target: &'static Client) -> Self {
         Self {
             input,
+            others: Vec::new(),
             targets: vec![target],
             output: None,
             options: Options::default(),
@@ -78,9 +84,45 @@ impl Conversion {
 
     /// Converts. A plugin with an error writes nothing and says why in its report; its neighbours still convert.
     pub fn run(&self) -> Result<Outcome> {
-        let folder = Folder::open(&self.input, self.output.as_slice())?;
-        let real = folder.real_path().map(Path::to_owned);
-        let mut repository = Repository::of(folder, self.input.from, false);
+        let Some((file, (packing, _))) = self.output.as_ref().and_then(|file| Some((file, Packing::of(file)?))) else {
+            return self.convert(None);
+        };
+        if packing == Packing::Vsix {
+            return Err(Error::Usage("a .vsix is only read; write a .zip or a .tar.gz".into()));
+        }
+        let files = Mutex::default();
+        let mut outcome = self.convert(Some(&files))?;
+        let tree = files.into_inner().unwrap_or_else(PoisonError::into_inner);
+        if !tree.is_empty() {
+            let Delivered { written, patch, conflicts } = self.pack(packing, file, &tree)?;
+            outcome.plugins.iter_mut().for_each(|report| report.written &= written);
+            outcome.findings.extend(conflicts);
+            outcome.patch.append(patch);
+        }
+        Ok(outcome)
+    }
+
+    fn open(&self, input: &Input) -> Result<Repository> {
+        Ok(Repository::of(Folder::open(input, self.output.as_slice())?, input.from, false))
+    }
+
+    /// Every plugin of every source, as one.
+    fn merged(&self) -> Result<Source> {
+        let mut sources = Vec::new();
+        for input in self.inputs() {
+            let read = |member: Member| Source::read(member.folder, input.from);
+            sources.extend(self.open(input)?.each(input, read));
+        }
+        let label = |source: &Source| source.folder.path.components().collect::<PathBuf>().display().to_string();
+        Ok(Source::merge(sources.into_iter().map(|source| (label(&source), source)).collect()))
+    }
+
+    fn inputs(&self) -> impl Iterator<Item = &Input> {
+        [&self.input].into_iter().chain(&self.others)
+    }
+
+    fn convert(&self, archive: Option<&Mutex<Tree>>) -> Result<Outcome> {
+        let mut repository = if self.others.is_empty() { self.open(&self.input)? } else { Repository::default() };
         if repository.rest.is_some() && (self.options.name.is_some() || self.options.version.is_some()) {
             return Err(Error::Usage("--name and --version are for one plugin, and this is a repository".into()));
         }
@@ -89,27 +131,28 @@ impl Conversion {
         // A repository's name is known before any plugin is read; one plugin's only after.
         let name = repository.rest.as_ref().map(|rest| rest.name.clone());
         let shared =
-            name.iter().flat_map(|name| self.targets.iter().map(|target| self.delivery(target, name, real.as_deref())));
+            name.iter().flat_map(|name| self.targets.iter().map(|target| self.delivery(target, name, archive)));
         let shared: Vec<Delivery> = shared.collect::<Result<_>>()?;
-        let convert = |Member { place, folder, picked }: Member| {
-            let source = Source::read(folder, self.input.from);
+        let convert = |source: Source, place: String, picked: bool| {
             let for_target = |(index, target): (usize, &&'static Client)| {
                 let output = source.convert(target, &options);
                 let own = shared
                     .get(index)
                     .cloned()
-                    .map_or_else(|| self.delivery(target, &output.report.name, real.as_deref()), Ok)?;
+                    .map_or_else(|| self.delivery(target, &output.report.name, archive), Ok)?;
                 let metadata = output.metadata.clone();
                 let (report, patch) = own.plugin(&source, output, &place, picked)?;
                 Ok(Converted { place: place.clone(), picked, metadata, report, patch })
             };
             self.targets.iter().enumerate().map(for_target).collect::<Result<Vec<_>>>()
         };
-        let mut by_plugin: Vec<_> = repository
-            .each(&self.input, convert)
-            .into_iter()
-            .map(|done| done.map(Vec::into_iter))
-            .collect::<Result<_>>()?;
+        let read =
+            |Member { place, folder, picked }: Member| convert(Source::read(folder, self.input.from), place, picked);
+        let done = match self.others.is_empty() {
+            true => repository.each(&self.input, read),
+            false => vec![convert(self.merged()?, String::new(), false)],
+        };
+        let mut by_plugin: Vec<_> = done.into_iter().map(|done| done.map(Vec::into_iter)).collect::<Result<_>>()?;
         let mut outcome = Outcome { findings: std::mem::take(&mut repository.findings), ..Outcome::default() };
         for (index, target) in self.targets.iter().enumerate() {
             let converted: Vec<Converted> = by_plugin.iter_mut().filter_map(Iterator::next).collect();
@@ -129,18 +172,21 @@ impl Conversion {
         Ok(outcome)
     }
 
-    fn delivery(&self, target: &Client, name: &str, source: Option<&Path>) -> Result<Delivery<'_>> {
+    fn delivery<'a>(&'a self, target: &Client, name: &str, archive: Option<&'a Mutex<Tree>>) -> Result<Delivery<'a>> {
         let root = match &self.output {
-            Some(output) if self.targets.len() == 1 => output.clone(),
+            Some(output) if self.targets.len() == 1 || archive.is_some() => output.clone(),
             Some(output) => output.join(target.name),
             None => Path::new(OUTPUT_FOLDER).join(target.name).join(name::slug(name, "._")),
         };
         let real = root.canonicalize().ok();
-        if real.as_ref().is_some_and(|real| !real.is_dir() || source.is_some_and(|source| source.starts_with(real))) {
+        let mut sources = self.inputs().filter_map(|input| input.path.canonicalize().ok());
+        let is_taken =
+            |real: &PathBuf| archive.is_none() && !real.is_dir() || sources.any(|source| source.starts_with(real));
+        if real.as_ref().is_some_and(is_taken) {
             return Err(Error::Usage(format!("{} is a file, or holds the source; choose another -o", root.display())));
         }
         // With several targets, one diff covers the folder that holds them all.
         let prefix = if self.targets.len() > 1 { target.name } else { "" };
-        Ok(Delivery { conversion: self, is_first: real.is_none() && prefix.is_empty(), root, prefix })
+        Ok(Delivery { conversion: self, is_first: real.is_none() && prefix.is_empty(), root, prefix, archive })
     }
 }

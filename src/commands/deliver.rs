@@ -1,14 +1,17 @@
 //! Writes an output tree, or shows what writing it would change.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use super::convert::Conversion;
-use crate::error::Result;
+use crate::adapters::workspace;
+use crate::error::{At, Result};
 use crate::pipeline::{Converted, Source};
-use crate::plan::{Base, Destination, Ledger, Patch, Plan};
-use crate::report::{Finding, Report};
-use crate::source::Folder;
+use crate::plan::{Base, Destination, Ledger, Patch, Plan, archive};
+use crate::report::{Code, Finding, Place, Report};
+use crate::source::{Folder, Packing};
 use crate::tree::{Tree, path};
 
 /// The output folder of one target.
@@ -20,6 +23,8 @@ pub struct Delivery<'a> {
     pub is_first: bool,
     /// Goes before every path in a diff.
     pub prefix: &'static str,
+    /// Collects the files, where the output is an archive.
+    pub archive: Option<&'a Mutex<Tree>>,
 }
 
 /// What an output was made from.
@@ -45,7 +50,11 @@ impl Delivery<'_> {
         if report.failed() || !is_wanted {
             return Ok((report, Patch::default()));
         }
-        let folder = if picked { &Folder::default() } else { &source.folder };
+        let folder = match () {
+            () if picked || source.merged => &Folder::default(),
+            () if source.format().is_gathered() => &without_configuration(source),
+            () => &source.folder,
+        };
         let Delivered { written, patch, conflicts } =
             self.tree(tree, place, &Origin { folder, scrubbed: &source.scrubbed, moved: &moved })?;
         report.findings.splice(..0, conflicts);
@@ -67,6 +76,11 @@ impl Delivery<'_> {
                 ..Delivered::default()
             });
         }
+        if let Some(archive) = self.archive {
+            let files = Ledger::attach(tree)?.into_iter().map(|(file, blob)| (path::join(prefix, &file), blob));
+            archive.lock().unwrap_or_else(PoisonError::into_inner).extend(files);
+            return Ok(Delivered { written: !dry_run, ..Delivered::default() });
+        }
         if !dry_run && !output.exists() {
             Destination::create(&output, &tree)?;
             return Ok(Delivered { written: true, ..Delivered::default() });
@@ -83,5 +97,29 @@ impl Delivery<'_> {
                 conflicts,
             }),
         }
+    }
+}
+
+/// A project's settings hold more than what was converted, so a diff neither shows them nor deletes them.
+fn without_configuration(source: &Source) -> Folder {
+    let mut folder = source.folder.clone();
+    folder.tree.retain(|file, _| !workspace::is_configuration(file) || source.plugin.files.contains_key(file));
+    folder
+}
+
+impl Conversion {
+    /// Writes the files that were collected for an archive, or shows how they differ from those in it now.
+    pub(super) fn pack(&self, packing: Packing, file: &Path, tree: &Tree) -> Result<Delivered> {
+        let before = file.exists().then(|| fs::File::open(file).at(file)).transpose()?;
+        let before = before.map(|archive| packing.unpack(archive).unwrap_or_default());
+        let is_foreign = !self.force && before.as_ref().is_some_and(|before| !archive::is_ours(before));
+        if !self.dry_run && !is_foreign {
+            return archive::write(packing, file, tree).map(|()| Delivered { written: true, ..Delivered::default() });
+        }
+        let plan = Plan::between(&before.unwrap_or_default(), tree);
+        let message = "plugconv did not write this archive, or it was edited since.";
+        let conflict = is_foreign.then(|| Code::WriteConflict.at(Place::file(&file.to_string_lossy()), message));
+        let patch = Patch::of(&plan, &Base { secret: &plan.secret_files(), ..Base::default() });
+        Ok(Delivered { written: false, patch, conflicts: conflict.into_iter().collect() })
     }
 }

@@ -4,7 +4,9 @@ mod account;
 pub mod catalogs;
 mod convert;
 mod exceptions;
+mod gather;
 mod load;
+mod merge;
 mod read;
 mod union;
 

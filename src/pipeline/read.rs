@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
-use super::union;
+use super::{gather, union};
 use crate::adapters::Format;
 use crate::adapters::syntax::catalog;
 use crate::adapters::syntax::reader::Parsed;
@@ -16,6 +16,7 @@ use crate::secrets;
 use crate::source::Folder;
 use crate::tree::{Tree, path};
 
+#[derive(Default)]
 pub struct Source {
     pub folder: Folder,
     /// The folder's files without credentials, and without the carry.
@@ -33,16 +34,26 @@ pub struct Source {
     pub findings: Vec<Finding>,
     /// The key in `parsed` of each component that has another in `plugin`.
     pub was: HashMap<Key, Key>,
+    /// It was made of several folders, and `tree` holds them all, each under its own path.
+    pub merged: bool,
+}
+
+/// What a client of this format loads from a folder with no manifest, if anything.
+pub fn manifestless(format: Format, tree: &Tree) -> Option<Plugin> {
+    let facts = Client::all().find_map(|client| client.manifestless.filter(|facts| facts.format == format))?;
+    Some(facts.parse(tree, "", "").plugin).filter(|plugin| plugin.components().next().is_some())
 }
 
 /// The formats in a tree, each with its manifest.
 pub fn detect(tree: &Tree, from: Option<Format>) -> Vec<(Format, String)> {
     let found = |format: Format| Some((format, format.detect(tree)?));
-    let manifestless = |format: Format| {
-        let facts = Client::all().find_map(|client| client.manifestless.filter(|facts| facts.format == format))?;
-        facts.parse(tree, "", "").plugin.components().next().map(|_| (format, format.manifest().to_owned()))
-    };
+    let manifestless = |format: Format| manifestless(format, tree).map(|_| (format, format.manifest().to_owned()));
     match from {
+        Some(format) if format.is_gathered() => {
+            let is_there =
+                format.facts().parse(tree, "", "").has_substance() || format == Format::EXTENSION && format.suits(tree);
+            is_there.then(|| (format, String::new())).into_iter().collect()
+        }
         // Asked for by name, a format takes a manifest that it would not have claimed.
         Some(format) => {
             let named = || format.manifests().iter().find_map(|manifest| Some((format, tree.find(manifest)?)));
@@ -58,6 +69,22 @@ pub fn detect(tree: &Tree, from: Option<Format>) -> Vec<(Format, String)> {
 impl Source {
     /// A plugin that cannot be read still gives a source, with an error among its findings.
     pub fn read(mut folder: Folder, from: Option<Format>) -> Self {
+        let Some(format) = gather::format_of(&folder, from) else { return Self::read_plugin(folder, from) };
+        let note = gather::narrow(&mut folder, format, from);
+        let mut source = Self::read_as_it_is(&folder, Some(format));
+        source.add_findings(folder.findings(|_| true).into_iter().chain(note));
+        let inner = std::mem::take(&mut source.parsed.inner).into_iter();
+        let mut parts: Vec<_> =
+            inner.map(|place| (place.clone(), Self::read(folder.split_off(&place), None))).collect();
+        source.folder = folder;
+        if parts.is_empty() {
+            return source;
+        }
+        parts.insert(0, (String::new(), source));
+        Self { formats: vec![format], ..Self::merge(parts) }
+    }
+
+    fn read_plugin(mut folder: Folder, from: Option<Format>) -> Self {
         let mut source = Self::read_as_it_is(&folder, from);
         let needed = source.needed_paths();
         if needed.iter().filter(|path| folder.admit(path)).count() > 0 {
@@ -84,8 +111,16 @@ impl Source {
             })
         };
         let about_files = folder.findings(is_component);
-        source.findings.extend(about_files);
+        source.add_findings(about_files);
         Self { folder, ..source }
+    }
+
+    /// That there is no plugin goes without saying once a file that could not be read explains it.
+    fn add_findings(&mut self, about_files: impl IntoIterator<Item = Finding>) {
+        self.findings.extend(about_files);
+        if self.findings.iter().any(|finding| finding.is_error() && finding.code != Code::NoPlugin) {
+            self.findings.retain(|finding| finding.code != Code::NoPlugin);
+        }
     }
 
     fn read_as_it_is(folder: &Folder, from: Option<Format>) -> Self {
@@ -134,6 +169,7 @@ impl Source {
             scrubbed,
             findings,
             was: restored.was,
+            merged: false,
         }
     }
 
@@ -188,6 +224,9 @@ pub fn without_asides(mut parsed: Parsed, tree: &Tree) -> Parsed {
 fn nothing_found(tree: &Tree, from: Option<Format>) -> Finding {
     let others = listing(Format::all().filter(|format| format.detect(tree).is_some()));
     match from {
+        Some(Format::EXTENSION) => Code::NoPlugin.say("There is no package.json here that contributes to chat."),
+        Some(Format::SKILLS) => Code::NoPlugin.say("There is no SKILL.md here, or in a folder below."),
+        Some(Format::WORKSPACE) => Code::NoPlugin.say("There is no server, skill, command, agent, rule or hook here."),
         Some(format) if !others.is_empty() => {
             Code::NoPlugin.say(format!("There is no {} here, but there is a plugin for {others}.", format.manifest()))
         }

@@ -1,6 +1,7 @@
 //! The disk as output. One plan is shown as a diff or applied, so the preview is what gets written.
 
 mod apply;
+pub mod archive;
 mod binary;
 mod ledger;
 mod patch;

@@ -1,5 +1,7 @@
 //! The disk as input: a folder becomes a tree, without what is private and without leaving its boundary.
 
+mod archive;
+mod file;
 pub mod git;
 mod repository;
 mod scan;
@@ -8,6 +10,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use self::archive::Packing;
 pub use self::repository::{Member, Repository};
 use self::scan::Scanner;
 use crate::adapters::Format;
@@ -18,7 +21,7 @@ use crate::tree::{Tree, path};
 /// What to read.
 #[derive(Clone, Debug, Default)]
 pub struct Input {
-    /// A plugin, a repository of plugins, or an archive.
+    /// A plugin, a repository of plugins, a project, an archive or an MCP file.
     pub path: PathBuf,
     /// The one format to read. Without it, all the manifests that are there.
     pub from: Option<Format>,
@@ -86,6 +89,9 @@ pub fn is_private(path: &str) -> bool {
 impl Folder {
     /// Reads the folder, passing over `outputs`, which may be inside it.
     pub fn open(input: &Input, outputs: &[PathBuf]) -> Result<Self> {
+        if input.path.is_file() {
+            return file::open(input, outputs);
+        }
         let (scanner, real) = Scanner::new(input, outputs)?;
         let name = real.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let mut folder = Self { path: input.path.clone(), name, ..Self::default() };

@@ -16,6 +16,7 @@ use crate::tree::{Tree, path};
 const PASSED_OVER: [&str; 7] =
     ["node_modules", "fixtures", "testdata", "test", "tests", crate::carry::FOLDER, crate::GENERATED_FOLDER];
 
+#[derive(Default)]
 pub struct Repository {
     pub members: Vec<Member>,
     /// Everything outside the plugins. `None` if the folder is itself a plugin.
@@ -35,7 +36,8 @@ pub struct Member {
 impl Repository {
     /// With `nested`, a plugin at the root does not hide those below it.
     pub fn of(mut folder: Folder, from: Option<Format>, nested: bool) -> Self {
-        let is_plugin = Format::all().any(|format| format.detect(&folder.tree).is_some());
+        let is_gathered = from.map_or_else(|| Format::EXTENSION.suits(&folder.tree), Format::is_gathered);
+        let is_plugin = is_gathered || Format::all().any(|format| format.detect(&folder.tree).is_some());
         let mut findings = Vec::new();
         let paths = catalog::all_facts().flat_map(|facts| facts.paths);
         let mut files: Tree =

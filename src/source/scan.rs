@@ -43,6 +43,21 @@ enum Rules {
     Waived,
 }
 
+/// As in .gitignore, a pattern with no slash matches at any depth. One may also start with the source's own path.
+pub fn exclusions(input: &Input) -> Result<GlobSet> {
+    let (mut globs, refused) = (GlobSet::builder(), |cause| Error::Usage(format!("--exclude: {cause}")));
+    let own = input.path.to_string_lossy();
+    for pattern in &input.exclude {
+        let bare = pattern.trim_start_matches("./").trim_end_matches('/');
+        let anchored = if bare.contains('/') { bare.trim_start_matches('/').to_owned() } else { format!("**/{bare}") };
+        let inside = path::within(bare, own.trim_start_matches("./").trim_end_matches('/'));
+        for glob in inside.into_iter().chain([anchored.as_str()]) {
+            globs.add(GlobBuilder::new(glob).literal_separator(true).build().map_err(refused)?);
+        }
+    }
+    globs.build().map_err(refused)
+}
+
 impl Scanner {
     /// Also returns the real path of the input.
     pub fn new(input: &Input, outputs: &[PathBuf]) -> Result<(Self, PathBuf)> {
@@ -51,20 +66,7 @@ impl Scanner {
         if !real.starts_with(&boundary) {
             return Err(Error::Usage(format!("--root {} does not hold {}", boundary.display(), input.path.display())));
         }
-        let mut exclude = GlobSet::builder();
-        for pattern in &input.exclude {
-            // As in .gitignore, a pattern with no slash matches at any depth.
-            let bare = pattern.trim_start_matches("./").trim_end_matches('/');
-            let anchored =
-                if bare.contains('/') { bare.trim_start_matches('/').to_owned() } else { format!("**/{bare}") };
-            exclude.add(
-                GlobBuilder::new(&anchored)
-                    .literal_separator(true)
-                    .build()
-                    .map_err(|cause| Error::Usage(format!("--exclude: {cause}")))?,
-            );
-        }
-        let exclude = exclude.build().map_err(|cause| Error::Usage(format!("--exclude: {cause}")))?;
+        let exclude = exclusions(input)?;
         let outputs = outputs.iter().filter_map(|output| fs::canonicalize(output).ok()).collect();
         Ok((Self { boundary, exclude, outputs, repository: Repository::around(&real) }, real))
     }

@@ -1,0 +1,90 @@
+//! Agents and commands that are written as data rather than as Markdown.
+
+use serde_json::Value;
+
+use super::references::PROSE;
+use super::servers;
+use crate::adapters::syntax::frontmatter::Frontmatter;
+use crate::adapters::syntax::reader::Reader;
+use crate::adapters::syntax::{body, json, traits};
+use crate::model::{Document, Kind, name};
+use crate::report::{Code, Place, listing};
+use crate::tree::path;
+
+/// Adds a document whose frontmatter is the `kept` keys of `data`. Any other key might hold a credential.
+pub fn add<'r>(
+    reader: &'r mut Reader,
+    (kind, name): (Kind, &str),
+    place: Place,
+    data: &Value,
+    text: &str,
+    kept: &[&str],
+) -> Option<&'r mut Document> {
+    let mut frontmatter = Frontmatter::default();
+    json::members(data)
+        .filter(|(key, _)| kept.contains(&key.as_str()))
+        .for_each(|(k, v)| frontmatter.set(k, v.clone()));
+    let (file, number) = (place.file.as_deref().unwrap_or_default(), reader.out.plugin.documents.len());
+    let path = format!("{}/{}-{number}.md", path::join(path::parent(file), path::stem(file)), name::slug(name, ""));
+    let body = body::tagged(format!("{}\n", text.trim()).into(), reader.facts, kind);
+    let mut document = Document { kind, path, name: name.to_owned(), frontmatter, body, ..Document::default() };
+    document.traits = traits::read(&document, reader.facts.documents(kind), &reader.out.plugin, reader.tree);
+    reader.out.places.insert(document.key(), place);
+    reader.out.plugin.documents.push(document);
+    reader.out.plugin.documents.last_mut()
+}
+
+/// The agent of a whole file. `used` are the keys that the caller makes sense of.
+fn of_file<'r>(
+    reader: &'r mut Reader,
+    file: &str,
+    data: &Value,
+    text: &str,
+    used: &[&str],
+) -> Option<&'r mut Document> {
+    let kept = ["name", "description", "model", "tools"];
+    let name = json::text(&data["name"]).unwrap_or_else(|| path::stem(file).to_owned());
+    let is_lost = |key: &&String| !key.starts_with('$') && kept.iter().chain(used).all(|known| known != key);
+    let lost = listing(json::members(data).map(|(key, _)| key).filter(is_lost));
+    if !lost.is_empty() {
+        let message = format!("Agent {name} is converted without {lost}, which only {} knows.", reader.facts.title);
+        reader.report(Code::NeedsHost.at(Place::file(file), message));
+    }
+    add(reader, (Kind::Agent, &name), Place::file(file), data, text, &kept)
+}
+
+pub fn codex(reader: &mut Reader, file: &str, data: &Value) {
+    let Some(text) = data["developer_instructions"].as_str() else {
+        let message = "This agent is not converted: it has no developer_instructions.";
+        return reader.report(Code::DocumentUnreadable.at(Place::line(file, 1), message));
+    };
+    if let Some(agent) = of_file(reader, file, data, text, &["developer_instructions", "sandbox_mode"]) {
+        agent.traits.access.read_only = data["sandbox_mode"] == "read-only";
+    }
+}
+
+pub fn kiro(reader: &mut Reader, file: &str, data: &Value) {
+    let prompt = data["prompt"].as_str().unwrap_or_default();
+    let named = prompt.strip_prefix("file://").map(|named| path::resolve(path::parent(file), named));
+    let text = named.and_then(|named| prose(reader, &named)).unwrap_or(prompt);
+    servers::read(reader, file, data, "/mcpServers");
+    of_file(reader, file, data, text, &["prompt", "mcpServers"]);
+}
+
+/// The text of a file that holds an agent's prompt, which is then no component of its own.
+pub fn prose<'a>(reader: &mut Reader<'a>, file: &str) -> Option<&'a str> {
+    let text = reader.tree.text(file).filter(|_| path::has_extension(file, PROSE))?;
+    reader.claim(file);
+    reader.out.plugin.documents.retain(|document| document.path != file || document.frontmatter.is_present());
+    Some(text)
+}
+
+/// A prompt that the user triggers is a command. For the other hooks, Kiro's protocol is not known.
+pub fn kiro_hook(reader: &mut Reader, file: &str, data: &Value) {
+    let stem = path::name(file).split('.').next().unwrap_or_default();
+    let is_manual = data["when"]["type"] == "userTriggered" && data["enabled"] != false;
+    match data["then"]["prompt"].as_str().filter(|_| is_manual) {
+        Some(prompt) => _ = add(reader, (Kind::Command, stem), Place::file(file), data, prompt, &["description"]),
+        None => reader.inactive(format!("Kiro hook {stem}"), Place::file(file)),
+    }
+}

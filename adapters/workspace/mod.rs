@@ -1,0 +1,138 @@
+//! A project's own agent configuration, for any of the clients. Nothing else in the project is packaged.
+
+mod agents;
+mod clients;
+mod context;
+pub mod hooks;
+mod opencode;
+pub mod references;
+mod servers;
+mod settings;
+
+use std::collections::HashMap;
+
+use self::clients::{ALL, Workspace};
+pub use self::clients::{FACTS, VSCODE};
+use super::syntax::discover::{self, Found};
+use super::syntax::documents;
+use super::syntax::reader::{Parsed, Reader};
+use super::{Adapter, Format};
+use crate::compare;
+use crate::model::{Component, Kind, name};
+use crate::report::{Code, Place, listing};
+use crate::tree::{Tree, path};
+
+const DATA: &[&str] = &["json", "jsonc", "toml", "hook"];
+
+pub static ADAPTER: Adapter = Adapter {
+    manifests: &[],
+    recognizes: |tree, _| places().any(|place| tree.find(place).is_some()) || lone_file(tree).is_some(),
+    facts: &FACTS,
+    clients: &[],
+    parse: |reader| read(reader, None),
+    write: None,
+};
+
+/// What the client of one format reads in a project.
+pub fn of_client(format: Format, tree: &Tree) -> Parsed {
+    let mut reader = Reader::new(tree, "", &FACTS, "");
+    read(&mut reader, Some(format));
+    reader.finish()
+}
+
+/// Every file and folder that some client reads in a project.
+pub fn places<'a>() -> impl Iterator<Item = &'a str> {
+    ALL.iter().flat_map(|client| {
+        let folders = client.documents.iter().map(|(_, folder)| *folder);
+        folders.chain(client.configs.iter().map(|(place, _)| *place)).chain(client.context.iter().copied())
+    })
+}
+
+/// Whether a client's own folder, such as `.cursor`, holds configuration. No plugin needs one.
+pub fn has_client_folder(tree: &Tree) -> bool {
+    places().any(|place| place.contains('/') && tree.find(place).is_some())
+}
+
+/// Whether a file is data that may hold more than what is converted, such as a user's preferences.
+pub fn is_configuration(file: &str) -> bool {
+    path::has_extension(file, DATA)
+}
+
+/// A source that is nothing but one MCP file, under whatever name.
+fn lone_file(tree: &Tree) -> Option<&String> {
+    let is_lone = |file: &&String| tree.len() == 1 && is_configuration(file) && !file.contains('/');
+    tree.keys().next().filter(is_lone).filter(|file| places().all(|place| !place.eq_ignore_ascii_case(file)))
+}
+
+fn read(reader: &mut Reader, only: Option<Format>) {
+    reader.out.plugin.metadata.name = name::slug(&reader.out.plugin.metadata.name, ".");
+    if let Some(file) = lone_file(reader.tree) {
+        configs(reader, file, settings::any);
+    }
+    for client in ALL.iter().filter(|client| only.is_none_or(|format| format == client.format)) {
+        reader.with(client.facts, |reader| read_client(reader, client));
+    }
+    if only.is_none() {
+        opencode::note_code(reader);
+    }
+    drop_copies(reader);
+    references::bundle(reader);
+    references::root_project_links(&mut reader.out.plugin);
+    hooks::report_variants(reader);
+    servers::drop_env_files(reader);
+}
+
+fn read_client(reader: &mut Reader, client: &Workspace) {
+    for (kind, folder) in client.documents {
+        let roots: Vec<Found> = reader.search(folder).map(|path| Found { path, missed: None }).into_iter().collect();
+        for (root, found) in
+            discover::documents(reader.tree, &roots, *kind, client.facts.documents(*kind)).into_values()
+        {
+            // What a client would miss over the letter case of a name, it finds on macOS and Windows.
+            let document = documents::add(reader, *kind, &root, Found { missed: None, ..found });
+            if document.is_some() && client.format == Format::WORKSPACE {
+                opencode::interpret_last(reader);
+            }
+        }
+    }
+    client.context.iter().for_each(|file| context::read(reader, file));
+    client.configs.iter().for_each(|(place, read)| configs(reader, place, *read));
+}
+
+/// Reads a configuration file, or each one in a folder.
+fn configs(reader: &mut Reader, place: &str, read: clients::Read) {
+    let (Some(place), tree) = (reader.search(place), reader.tree) else { return };
+    let inside = tree.children(&place).map(|name| path::join(&place, name));
+    for file in [place.clone()].into_iter().chain(inside).filter(|file| is_configuration(file)) {
+        // Editors make such files empty, and clients take that for no configuration.
+        let is_blank =
+            tree.text(&file).is_some_and(|text| text.trim_start_matches(super::syntax::BOM).trim().is_empty());
+        if let Some(value) = (!is_blank && reader.claim(&file)).then(|| reader.data(&file)).flatten() {
+            read(reader, &file, &value);
+        }
+    }
+}
+
+/// Projects keep a copy of the same text for each client. The first stands for all.
+fn drop_copies(reader: &mut Reader) {
+    let mut first = HashMap::new();
+    for document in std::mem::take(&mut reader.out.plugin.documents) {
+        let words = document.body.text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let name = (document.kind == Kind::Skill || words.is_empty()).then(|| document.name.clone());
+        let kept = &mut reader.out.plugin.documents;
+        let index = *first.entry((document.kind, name, words, document.traits.globs.clone())).or_insert(kept.len());
+        let is_elsewhere = |folder: &str| folder != document.folder() || folder.is_empty();
+        let Some(original) = kept.get(index).filter(|original| is_elsewhere(original.folder())) else {
+            kept.push(document);
+            continue;
+        };
+        let differences = compare::components(Component::Document(original), Component::Document(&document));
+        let differences = differences.into_iter().filter(|d| matches!(d.field, "access" | "trigger"));
+        let differences = listing(differences.map(|difference| difference.text));
+        let message = format!("It has the text of {}, which is used, but differs: {differences}.", original.path);
+        reader.out.findings.retain(|finding| !finding.components.contains(&document.key()));
+        if !differences.is_empty() {
+            reader.report(Code::Disagreement.at(Place::file(&document.path), message));
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! A project's MCP servers and their inputs.
+
+use serde_json::Value;
+
+use super::FACTS;
+use super::references::{SCRIPTS, bundle_program};
+use crate::adapters::syntax::reader::Reader;
+use crate::adapters::syntax::{json, mcp, tokens};
+use crate::compare;
+use crate::model::name::is_word;
+use crate::model::{Component, Folder, Key, Kind, OptionValue, Part, Server, ServerOption, Setting, Text};
+use crate::report::{Code, Place, listing};
+use crate::secrets::is_secret_name;
+use crate::tree::{Tree, path};
+
+/// Reads the map of servers at `pointer`.
+pub fn read(reader: &mut Reader, file: &str, config: &Value, pointer: &str) {
+    let map = config.pointer(pointer).unwrap_or_default();
+    if !map.is_object() && !map.is_null() {
+        return reader.report(Code::FileUnreadable.at(Place::json(file, pointer), mcp::NOT_A_MAP));
+    }
+    for (name, entry) in json::members(map).filter(|(name, _)| !name.starts_with('$')) {
+        add(reader, name, entry, Place::json(file, &json::child(pointer, name)));
+    }
+}
+
+pub fn add(reader: &mut Reader, name: &str, entry: &Value, place: Place) {
+    // With no files in sight, every relative path stays one of the project until `locate` decides.
+    let nothing = Tree::default();
+    let mut own = Reader::new(&nothing, "", &FACTS, "");
+    mcp::add(&mut own, name, entry, place.clone());
+    reader.out.findings.extend(own.out.findings.into_iter().filter(|finding| finding.code.skips()));
+    let Some(mut server) = own.out.plugin.servers.swap_remove(name) else { return };
+    locate(reader, &mut server);
+    let (key, spelled) = (Key(Kind::Server, name.to_owned()), entry.to_string());
+    if let Some(first) = reader.out.plugin.servers.get(name) {
+        let differences = compare::components(Component::Server(name, first), Component::Server(name, &server));
+        let differences = listing(differences.into_iter().map(|difference| difference.text));
+        let other = reader.out.place(&key).file.unwrap_or_default();
+        let message = format!("Server {name} is taken from {other}. This one differs: {differences}.");
+        return reader.out.findings.extend((!differences.is_empty()).then(|| Code::Disagreement.at(place, message)));
+    }
+    let editors = ["${command:", "${config:", "${workspaceFolder:", "${workspaceFolderBasename}", "${file"];
+    if let Some(token) = editors.iter().find(|token| spelled.contains(**token)) {
+        let message =
+            format!("Server {name} uses {}...}}, which only the editor can fill in.", token.trim_end_matches('}'));
+        reader.report(Code::NeedsHost.at(place.clone(), message).about([key.clone()]));
+    }
+    reader.out.places.insert(key, place);
+    reader.out.plugin.servers.insert(name.to_owned(), server);
+}
+
+/// Says of each path whether it is a helper that travels with the plugin, or a part of the user's project.
+fn locate(reader: &mut Reader, server: &mut Server) {
+    let base = server.cwd.path().filter(|(folder, _)| *folder == Folder::Project).map(|(_, base)| base);
+    for word in std::iter::once(&mut server.command).chain(&mut server.args) {
+        let (flag, file) = match (word.literal(), word.path(), &base) {
+            (_, Some((Folder::Project, file)), _) => (String::new(), file),
+            (Some(text), _, Some(base)) => {
+                let value = text.split_once('=').filter(|_| text.starts_with('-')).map_or(text, |(_, value)| value);
+                let is_script = path::has_extension(value, SCRIPTS) && !value.contains([':', '@', ' ']);
+                let is_dotted = value == "." || value.starts_with('.') && value.contains(['/', '\\']);
+                if path::is_absolute(value) || !is_script && !is_dotted {
+                    continue;
+                }
+                (text[..text.len() - value.len()].to_owned(), path::resolve(base, value))
+            }
+            _ => continue,
+        };
+        let folder = if flag.is_empty() && bundle_program(reader, &file) { Folder::Root } else { Folder::Project };
+        *word = [Part::Literal(flag)].into_iter().chain(Text::inside(folder, &file).parts().to_vec()).collect();
+    }
+}
+
+/// VS Code's prompts for values, at `pointer`.
+pub fn inputs(reader: &mut Reader, file: &str, config: &Value, pointer: &str) {
+    for (index, input) in json::items(config.pointer(pointer).unwrap_or_default()).iter().enumerate() {
+        let Some(id) = json::text(&input["id"]) else { continue };
+        let (key, place) = (id.replace(|c| !is_word(c), "_"), Place::json(file, &format!("{pointer}/{index}")));
+        let sensitive = input["password"] == true || is_secret_name(&id);
+        let mut default = input.get("default").filter(|default| *default != "").cloned();
+        if default.take_if(|_| sensitive).is_some() {
+            let message = format!("The default of input {id} may be a credential, and is left out.");
+            reader.report(Code::SecretReplaced.at(place.inner("/default"), message));
+        }
+        if input["type"] == "command" {
+            let message = format!("Input {id} comes from a command of VS Code. Users must give its value themselves.");
+            reader.report(Code::NeedsHost.at(place.clone(), message));
+        }
+        let choice = |option: &Value| option.get("value").unwrap_or(option).clone();
+        let setting = Setting {
+            title: Some(id),
+            description: json::text(&input["description"]),
+            sensitive,
+            required: default.is_none(),
+            default,
+            choices: input["options"].as_array().map(|options| options.iter().map(choice).collect()),
+            ..Setting::default()
+        };
+        reader.out.places.insert(Key(Kind::Setting, key.clone()), place);
+        reader.out.plugin.settings.insert(key, setting);
+    }
+}
+
+/// Switches a server off, or one of its tools, as a setting apart from its entry does.
+pub fn deny(reader: &mut Reader, server: &str, tool: Option<&str>) {
+    let Some(Server { options, .. }) = reader.out.plugin.servers.get_mut(server) else { return };
+    // No client has patterns for the tools of a plugin's server, so a pattern counts as all of them.
+    let Some(tool) = tool.filter(|tool| !tool.is_empty() && !tool.contains('*')) else {
+        options.insert(ServerOption::Disabled, OptionValue::On);
+        return;
+    };
+    if let OptionValue::List(tools) = options.entry(ServerOption::DeniedTools).or_insert(OptionValue::List(Vec::new()))
+    {
+        tools.push(tool.to_owned());
+    }
+}
+
+/// An `envFile` holds secrets whatever its name, and even in a skill's folder.
+pub fn drop_env_files(reader: &mut Reader) {
+    let plugin = &mut reader.out.plugin;
+    let named =
+        plugin.servers.values().flat_map(|server| server.extra.values()).filter_map(|extra| extra.get("envFile"));
+    let file = |spelled: &str| {
+        let (text, _) = tokens::read(spelled, false, &FACTS, &Default::default());
+        text.path().map_or_else(|| path::resolve("", spelled), |(_, file)| file)
+    };
+    for file in named.filter_map(Value::as_str).map(file) {
+        plugin.files.remove(&file);
+        reader.out.private.push(file);
+    }
+}

@@ -1,0 +1,118 @@
+//! Sources that were never plugins: tells which kind a folder is, and narrows it to the files that count.
+//!
+//! Narrowing comes before all else, so that the rest of a project can reach no output, carry, diff or report.
+
+use std::collections::BTreeSet;
+
+use super::read::manifestless;
+use crate::adapters::syntax::reader::Parsed;
+use crate::adapters::{Format, workspace};
+use crate::model::{Kind, Plugin, SKILL_FILE};
+use crate::report::{Code, Finding};
+use crate::source::{Folder, LeftOut};
+use crate::tree::{Tree, path};
+
+/// The gathered format that a folder is in, if it is no plugin.
+pub fn format_of(folder: &Folder, from: Option<Format>) -> Option<Format> {
+    let tree = &folder.tree;
+    if from.is_some_and(Format::is_gathered) {
+        return from;
+    }
+    if folder.listing.is_some() || Format::all().flat_map(Format::manifests).any(|file| tree.find(file).is_some()) {
+        return None;
+    }
+    if from.is_none_or(|format| format == workspace::VSCODE.format) && Format::EXTENSION.suits(tree) {
+        return Some(Format::EXTENSION);
+    }
+    // Some clients load a plugin that has no manifest, and such a one is taken whole.
+    let bare = Format::all().filter(|format| from.is_none_or(|from| from == *format));
+    let Plugin { documents, servers, hooks, .. } =
+        bare.filter_map(|f| manifestless(f, tree)).next().unwrap_or_default();
+    let names_root = |file: &&str| tree.text(file).is_some_and(|text| text.contains("PLUGIN_ROOT"));
+    let skills = || documents.iter().filter(|document| document.kind == Kind::Skill);
+    let is_lone = tree.find(SKILL_FILE).is_some() && skills().all(|skill| skill.folder().is_empty());
+    let is_project = workspace::has_client_folder(tree);
+    match from {
+        _ if !hooks.is_empty() || [".mcp.json", "mcp.json"].iter().any(names_root) => None,
+        _ if is_lone && servers.is_empty() && (from.is_none() || !is_project) => Some(Format::SKILLS),
+        _ if !documents.is_empty() && !is_project => None,
+        Some(client) => (workspace::of_client(client, tree).has_substance()).then_some(Format::WORKSPACE),
+        None if skills().next().is_some() => {
+            (skills().count() == documents.len() && servers.is_empty()).then_some(Format::SKILLS)
+        }
+        None if Format::SKILLS.suits(tree) && documents.is_empty() => Some(Format::SKILLS),
+        None if Format::WORKSPACE.suits(tree) => Some(Format::WORKSPACE),
+        None => parse(Format::SKILLS, None, tree).has_substance().then_some(Format::SKILLS),
+    }
+}
+
+fn parse(format: Format, from: Option<Format>, tree: &Tree) -> Parsed {
+    match from.filter(|client| format == Format::WORKSPACE && *client != format) {
+        Some(client) => workspace::of_client(client, tree),
+        None => format.facts().parse(tree, "", ""),
+    }
+}
+
+impl Parsed {
+    /// Whether there is a component, or a file that should have held some.
+    pub(super) fn has_substance(&self) -> bool {
+        self.plugin.components().next().is_some()
+            || !self.inner.is_empty()
+            || self.findings.iter().any(|finding| finding.is_error() || finding.code.skips())
+    }
+}
+
+/// Leaves in the folder only what `format` reads. Returns a note if that passes over a workspace.
+pub fn narrow(folder: &mut Folder, format: Format, from: Option<Format>) -> Option<Finding> {
+    let passed_over = from.is_none() && format != Format::WORKSPACE && workspace::has_client_folder(&folder.tree);
+    // One file was named on purpose, whatever it is called.
+    if format == Format::WORKSPACE && folder.real_path().is_some() | (folder.tree.len() > 1) {
+        let personal = folder.tree.keys().filter(|file| path::name(file).to_ascii_lowercase().contains(".local."));
+        withhold(folder, personal.cloned().collect());
+    }
+    let mut parsed = parse(format, from, &folder.tree);
+    let built = parsed.missing.iter().filter(|path| folder.admit(path)).count() > 0;
+    if drop_aliases(folder, &parsed.consulted) || built {
+        parsed = parse(format, from, &folder.tree);
+    }
+    let Parsed { consulted, inner, private, .. } = parsed;
+    withhold(folder, private);
+    let is_inner = |file: &str| inner.iter().any(|plugin| path::within(file, plugin).is_some());
+    folder.tree.retain(|file, _| consulted.contains(file) || is_inner(file));
+    let concerns = |path: &String| {
+        let is_personal = path.contains(".local.") && (path.starts_with('.') || path::has_extension(path, &["md"]));
+        let holds = consulted.range(format!("{path}/")..format!("{path}0")).next().is_some();
+        holds || is_personal || path::ancestors(path).chain([""]).any(|holder| consulted.contains(holder))
+    };
+    folder.links.retain(|path, _| concerns(path));
+    folder.left_out.retain(|path, why| concerns(path) || matches!(why, LeftOut::Unreadable(Code::ArchiveRefused, _)));
+    let message = "The project's own agent configuration stays behind.";
+    passed_over.then(|| Code::FilesLeftOut.say(message).with_fix("pass --from workspace to convert that instead"))
+}
+
+fn withhold(folder: &mut Folder, files: Vec<String>) {
+    for file in files {
+        folder.left_out.extend(folder.tree.remove(&file).map(|_| (file, LeftOut::Private)));
+    }
+}
+
+/// Drops each link from one client's place to another's, so that a file is read by the rules that it was written for.
+fn drop_aliases(folder: &mut Folder, consulted: &BTreeSet<String>) -> bool {
+    let is_read =
+        |path: &str| consulted.contains(path) && workspace::places().any(|place| path::within(path, place).is_some());
+    let is_alias = |link: &String, text: &mut std::path::PathBuf| {
+        let target = path::resolve(path::parent(link), &text.to_string_lossy());
+        let has_twin = is_read(&target) || is_read(path::parent(&target)) && folder.tree.has_folder(&target);
+        has_twin
+            && folder.tree.has(&target)
+            && (is_read(link) || is_read(path::parent(link)))
+            && !is_in_skill(link, &folder.tree)
+    };
+    let aliases: Vec<String> = folder.links.extract_if(.., is_alias).map(|(link, _)| link).collect();
+    folder.tree.retain(|file, _| aliases.iter().all(|alias| path::within(file, alias).is_none()));
+    !aliases.is_empty()
+}
+
+fn is_in_skill(file: &str, tree: &Tree) -> bool {
+    path::ancestors(path::parent(file)).any(|holder| tree.contains_key(&path::join(holder, SKILL_FILE)))
+}

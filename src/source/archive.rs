@@ -1,0 +1,201 @@
+//! Reads an archive into memory. Nothing is unpacked to the disk, so no entry can reach it.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
+use std::io::{self, BufReader, Read};
+use std::path::Path;
+
+use crate::limits::{ARCHIVE_BYTES, ARCHIVE_ENTRIES, FOLDER_DEPTH};
+use crate::tree::{File, Tree, path};
+
+/// The longest path that systems allow, and so the longest text of a link.
+const PATH_BYTES: u64 = 4096;
+/// What tar may spend on an entry besides its contents: a header, a long name, padding.
+const TAR_OVERHEAD: u64 = 2048;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Packing {
+    Zip,
+    TarGz,
+    /// A zip file with a VS Code extension in its folder `extension`.
+    Vsix,
+}
+
+impl Packing {
+    /// The kind of archive that a file's name stands for, and the name without that ending.
+    pub fn of(file: &Path) -> Option<(Self, String)> {
+        const ENDINGS: [(&str, Packing); 5] = [
+            (".zip", Packing::Zip),
+            (".skill", Packing::Zip),
+            (".vsix", Packing::Vsix),
+            (".tar.gz", Packing::TarGz),
+            (".tgz", Packing::TarGz),
+        ];
+        let name = file.file_name()?.to_string_lossy();
+        let (ending, packing) = ENDINGS.iter().find(|(ending, _)| name.to_ascii_lowercase().ends_with(ending))?;
+        (!file.is_dir()).then(|| (*packing, name[..name.len() - ending.len()].to_owned()))
+    }
+
+    /// The files, with links replaced by what they lead to. The error says why the archive is refused.
+    pub fn unpack(self, archive: fs::File) -> io::Result<Tree> {
+        let mut contents = Contents::default();
+        match self {
+            Self::Zip | Self::Vsix => contents.zip(archive)?,
+            Self::TarGz => contents.tar(archive)?,
+        }
+        contents.follow_links()?;
+        match contents.tree.keys().find(|file| contents.tree.has_folder(file)) {
+            Some(file) => refuse(format!("{file} is both a file and a folder")),
+            None => Ok(contents.tree),
+        }
+    }
+}
+
+fn refuse<T>(why: String) -> io::Result<T> {
+    Err(io::Error::other(why))
+}
+
+#[derive(Default)]
+struct Contents {
+    tree: Tree,
+    /// Each link, and the path in the archive that it leads to.
+    links: BTreeMap<String, String>,
+    names: HashSet<String>,
+    entries: usize,
+    bytes: u64,
+}
+
+impl Contents {
+    fn zip(&mut self, file: fs::File) -> io::Result<()> {
+        let mut archive = zip::ZipArchive::new(BufReader::new(file))?;
+        if archive.has_duplicate_names() {
+            return refuse("it has two entries of the same name".into());
+        }
+        // The directory states every size, so one that is too large is refused before anything is inflated.
+        for index in 0..archive.len() {
+            self.count(archive.by_index_raw(index)?.size())?;
+        }
+        for index in 0..archive.len() {
+            let entry = archive.by_index(index)?;
+            let (name, size) = (entry.name()?.into_owned(), entry.size());
+            match () {
+                () if entry.is_dir() => _ = inside(&name)?,
+                () if entry.is_symlink() => {
+                    let text = io::read_to_string(entry.take(PATH_BYTES))?;
+                    self.link(&name, path::parent(&inside(&name)?), &text)?;
+                }
+                () => self.file(&name, entry.unix_mode().unwrap_or_default(), size, entry)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn tar(&mut self, file: fs::File) -> io::Result<()> {
+        // Names and other metadata are read whole, so the stream itself needs a bound.
+        let bound = ARCHIVE_BYTES + TAR_OVERHEAD * ARCHIVE_ENTRIES as u64;
+        let mut archive = tar::Archive::new(flate2::read::MultiGzDecoder::new(file).take(bound));
+        for entry in archive.entries()? {
+            let entry = entry?;
+            let text = |bytes: &[u8]| String::from_utf8(bytes.to_vec()).or(refuse("a name in it is not UTF-8".into()));
+            let (name, kind, size) = (text(&entry.path_bytes())?, entry.header().entry_type(), entry.size());
+            self.count(size)?;
+            let target = text(&entry.link_name_bytes().unwrap_or_default())?;
+            match kind {
+                tar::EntryType::XGlobalHeader => {}
+                tar::EntryType::Directory => _ = inside(&name)?,
+                tar::EntryType::Symlink => self.link(&name, path::parent(&inside(&name)?), &target)?,
+                tar::EntryType::Link => self.link(&name, "", &target)?,
+                tar::EntryType::Regular => self.file(&name, entry.header().mode()?, size, entry)?,
+                _ => return refuse(format!("{name} is a pipe, a device or a sparse file")),
+            }
+        }
+        // The checksum comes after the last entry.
+        let mut rest = archive.into_inner();
+        io::copy(&mut rest, &mut io::sink())?;
+        self.count(if rest.limit() == 0 { bound } else { 0 })
+    }
+
+    fn count(&mut self, size: u64) -> io::Result<()> {
+        (self.entries, self.bytes) = (self.entries + 1, self.bytes.saturating_add(size));
+        match () {
+            () if self.bytes > ARCHIVE_BYTES => {
+                refuse(format!("it unpacks to more than the limit of {} MiB", ARCHIVE_BYTES >> 20))
+            }
+            () if self.entries > ARCHIVE_ENTRIES + 1 => {
+                refuse(format!("it has more than the limit of {ARCHIVE_ENTRIES} entries"))
+            }
+            () => Ok(()),
+        }
+    }
+
+    /// The path of a new entry.
+    fn admit(&mut self, name: &str) -> io::Result<String> {
+        let path = inside(name)?;
+        match !path.is_empty() && self.names.insert(path.clone()) {
+            true => Ok(path),
+            false => refuse(format!("it has {name} twice")),
+        }
+    }
+
+    fn file(&mut self, name: &str, mode: u32, size: u64, entry: impl Read) -> io::Result<()> {
+        let (path, mut bytes) = (self.admit(name)?, Vec::new());
+        bytes.try_reserve_exact(size as usize + 1)?;
+        if entry.take(size + 1).read_to_end(&mut bytes)? as u64 != size {
+            return refuse(format!("{name} does not have the size that it states"));
+        }
+        self.tree.insert(path, File::new(bytes, mode & 0o100 != 0));
+        Ok(())
+    }
+
+    fn link(&mut self, name: &str, base: &str, text: &str) -> io::Result<()> {
+        let (path, target) = (self.admit(name)?, path::resolve(base, text));
+        if path::is_absolute(text) || path::escapes(&target) {
+            return refuse(format!("the link {name} leads out of it"));
+        }
+        self.links.insert(path, target);
+        Ok(())
+    }
+
+    /// A link waits for the links in its target. Those that lead nowhere, or in a circle, are left out.
+    fn follow_links(&mut self) -> io::Result<()> {
+        for _ in 0..FOLDER_DEPTH {
+            let waits = |target: &String| {
+                let below = self.links.range(format!("{target}/")..format!("{target}0")).next();
+                target.is_empty() || below.is_some() || path::ancestors(target).any(|at| self.links.contains_key(at))
+            };
+            let ready = self.links.iter().filter(|(_, target)| !waits(target));
+            let ready: Vec<(String, String)> = ready.map(|(link, target)| (link.clone(), target.clone())).collect();
+            if ready.is_empty() {
+                break;
+            }
+            for (link, target) in ready {
+                self.links.remove(&link);
+                let files = self.tree.get_key_value(&target).into_iter().chain(self.tree.under(&target));
+                // What is private stays behind under any name.
+                let files = files.filter(|(file, _)| !super::is_private(file));
+                let copies: Vec<_> =
+                    files.map(|(file, blob)| (format!("{link}{}", &file[target.len()..]), blob.clone())).collect();
+                for (copy, blob) in copies {
+                    self.count(blob.size()?)?;
+                    if self.tree.insert(inside(&copy)?, blob).is_some() {
+                        return refuse(format!("it has {copy} twice"));
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// An entry's name as a path in the tree. Some programs on Windows write `\` between names.
+fn inside(name: &str) -> io::Result<String> {
+    let names = || name.split(['/', '\\']);
+    if name.len() as u64 > PATH_BYTES || names().count() > FOLDER_DEPTH {
+        return refuse(format!("a path in it is past the limit of {FOLDER_DEPTH} levels or {PATH_BYTES} bytes"));
+    }
+    let is_rooted = path::is_absolute(name) && !name.starts_with('~');
+    match is_rooted || name.contains('\0') || names().any(|name| name == "..") {
+        true => refuse(format!("the entry {name} leads out of it")),
+        false => Ok(path::resolve("", name)),
+    }
+}

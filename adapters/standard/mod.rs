@@ -78,6 +78,7 @@ fn parse(reader: &mut Reader) {
     for fields in reader.facts.namespaces.iter().map(|namespace| namespace.display).chain([drafted.as_slice()]) {
         manifest::read_display(metadata, &reader.manifest, fields);
     }
+    drafted.iter().filter(|_| draft).for_each(|(_, pointer)| _ = json::take(&mut reader.manifest, pointer));
     for (path, wrong, wanted) in [
         ("skills", reader.tree.contains_key("skills"), "folder"),
         ("mcp.json", reader.tree.has_folder("mcp.json"), "file"),

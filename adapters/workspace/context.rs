@@ -53,6 +53,10 @@ fn with_imports(reader: &mut Reader, text: &str, folder: &str, depth: usize) -> 
         let named = line.trim().strip_prefix('@').filter(|named| !is_code && depth > 0 && !path::is_absolute(named));
         let file = named.map(|named| path::resolve(folder, named)).filter(|file| path::has_extension(file, PROSE));
         match file.as_ref().and_then(|file| Some((file, tree.text(file)?))) {
+            Some((file, _)) if super::places().any(|place| place == file) => {
+                add(reader, file, "");
+                String::new()
+            }
             Some((file, text)) if reader.claim(file) => {
                 let text = with_imports(reader, text.trim_start_matches(BOM), path::parent(file), depth - 1);
                 format!("{}\n", text.trim_end())

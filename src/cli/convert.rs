@@ -280,6 +280,10 @@ fn closing(
     if written.iter().any(|report| report.carry) {
         out.line("Keep dev.plugconv/ to convert it again without loss; --bare leaves the carry out.")?;
     }
+    // One archive for several targets is nothing that a next command takes.
+    if conversion.targets.len() > 1 && folder.is_file() {
+        return Ok(());
+    }
     if *target == Client::standard() {
         return out.line(format_args!("\nNext: plugconv export --to cursor {output}"));
     }

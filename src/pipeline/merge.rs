@@ -53,7 +53,9 @@ impl Merger {
             let is_whole = finding.place.file.is_none() || finding.code == Code::ArchiveRefused;
             finding.place =
                 if is_whole && !label.is_empty() { Place::file(label) } else { labelled(label, finding.place) };
-            self.all.findings.extend((!self.all.findings.contains(&finding)).then_some(finding));
+            // A plugin inside an extension has been scrubbed with it.
+            let is_said = finding.code == Code::SecretReplaced && self.all.findings.contains(&finding);
+            self.all.findings.extend((!is_said).then_some(finding));
         }
         for (format, records) in std::mem::take(&mut source.variants) {
             let records = records.into_iter().filter(|record| is_first || record.component != METADATA);

@@ -1,5 +1,6 @@
 //! Reads an archive into memory. Nothing is unpacked to the disk, so no entry can reach it.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::io::{self, BufReader, Read};
@@ -10,8 +11,8 @@ use crate::tree::{File, Tree, path};
 
 /// The longest path that systems allow, and so the longest text of a link.
 const PATH_BYTES: u64 = 4096;
-/// What tar may spend on an entry besides its contents: a header, a long name, padding.
-const TAR_OVERHEAD: u64 = 2048;
+/// What tar may spend between two files: padding, a header, a long name, attributes.
+const TAR_METADATA: u64 = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Packing {
@@ -55,6 +56,23 @@ fn refuse<T>(why: String) -> io::Result<T> {
     Err(io::Error::other(why))
 }
 
+/// The tar library reads names and attributes whole, whatever their size, so the stream itself needs a bound.
+struct Metered<'a, R> {
+    stream: R,
+    left: &'a Cell<u64>,
+}
+
+impl<R: Read> Read for Metered<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let read = self.stream.read(buffer)?;
+        let Some(left) = self.left.get().checked_sub(read as u64) else {
+            return refuse(format!("an entry's metadata is past the limit of {} MiB", TAR_METADATA >> 20));
+        };
+        self.left.set(left);
+        Ok(read)
+    }
+}
+
 #[derive(Default)]
 struct Contents {
     tree: Tree,
@@ -91,14 +109,15 @@ impl Contents {
     }
 
     fn tar(&mut self, file: fs::File) -> io::Result<()> {
-        // Names and other metadata are read whole, so the stream itself needs a bound.
-        let bound = ARCHIVE_BYTES + TAR_OVERHEAD * ARCHIVE_ENTRIES as u64;
-        let mut archive = tar::Archive::new(flate2::read::MultiGzDecoder::new(file).take(bound));
+        let left = Cell::new(TAR_METADATA);
+        let mut archive = tar::Archive::new(Metered { stream: flate2::read::MultiGzDecoder::new(file), left: &left });
         for entry in archive.entries()? {
             let entry = entry?;
             let text = |bytes: &[u8]| String::from_utf8(bytes.to_vec()).or(refuse("a name in it is not UTF-8".into()));
             let (name, kind, size) = (text(&entry.path_bytes())?, entry.header().entry_type(), entry.size());
-            self.count(size)?;
+            // The fixed cost of an entry is covered by the limit on their number.
+            self.count(size.saturating_add(TAR_METADATA.saturating_sub(left.get()).saturating_sub(2048)))?;
+            left.set(size + TAR_METADATA);
             let target = text(&entry.link_name_bytes().unwrap_or_default())?;
             match kind {
                 tar::EntryType::XGlobalHeader => {}
@@ -110,9 +129,7 @@ impl Contents {
             }
         }
         // The checksum comes after the last entry.
-        let mut rest = archive.into_inner();
-        io::copy(&mut rest, &mut io::sink())?;
-        self.count(if rest.limit() == 0 { bound } else { 0 })
+        io::copy(&mut archive.into_inner(), &mut io::sink()).map(drop)
     }
 
     fn count(&mut self, size: u64) -> io::Result<()> {
@@ -121,7 +138,7 @@ impl Contents {
             () if self.bytes > ARCHIVE_BYTES => {
                 refuse(format!("it unpacks to more than the limit of {} MiB", ARCHIVE_BYTES >> 20))
             }
-            () if self.entries > ARCHIVE_ENTRIES + 1 => {
+            () if self.entries > ARCHIVE_ENTRIES => {
                 refuse(format!("it has more than the limit of {ARCHIVE_ENTRIES} entries"))
             }
             () => Ok(()),

@@ -1,0 +1,190 @@
+//! What a project gives away, and what it keeps.
+
+use std::os::unix::fs::symlink;
+
+use serde_json::json;
+
+use super::{HAIKU, paths};
+use crate::sandbox::{Output, Sandbox};
+
+const SECRET: &str = "k7Qz2mVx9Lp4Rt8Wn3Yb";
+
+/// Fails if the secret is in any preview, report or output.
+fn assert_no_leak(sandbox: &Sandbox, source: &str) {
+    let preview = sandbox.ok(&format!("import {source} --dry-run")).text();
+    let report = sandbox.ok(&format!("export --to standard,claude,vscode {source} -o out")).text();
+    let all = [preview, report, sandbox.ok(&format!("inspect {source}")).text(), sandbox.listing("out")].concat();
+    assert!(!all.contains(SECRET), "{all}");
+}
+
+#[test]
+fn nothing_private_leaves_a_project() {
+    let sandbox = Sandbox::new().fixture("sources/vscode", "shop").fixture("sources/claude", "shop");
+    for file in [".env", ".vscode/tracker.conf", "CLAUDE.local.md", ".claude/commands/mine.local.md", "src/cart.js"] {
+        sandbox.write(&format!("shop/{file}"), SECRET);
+    }
+    sandbox.write("shop/.claude/settings.local.json", json!({"env": {"A": SECRET}}).to_string());
+    sandbox.edit(
+        "shop/.claude/settings.json",
+        "\"permissions\"",
+        &format!("\"env\": {{\"A\": \"{SECRET}\"}}, \"permissions\""),
+    );
+    sandbox.edit(
+        "shop/.vscode/mcp.json",
+        "\"password\": true",
+        &format!("\"password\": true, \"default\": \"{SECRET}\""),
+    );
+    sandbox.edit("shop/CLAUDE.md", "@docs", "@CLAUDE.local.md\nSee .claude/settings.json and [this](.env).\n@docs");
+    assert_no_leak(&sandbox, "shop");
+}
+
+#[test]
+fn an_env_file_stays_behind_even_in_a_skill() {
+    let servers = r#"{"servers": {"a": {"command": "a", "envFile": "${workspaceFolder}/.github/skills/haiku/keys"}}}"#;
+    let files = [
+        (".vscode/mcp.json", servers),
+        (".github/skills/haiku/SKILL.md", HAIKU),
+        (".github/skills/haiku/keys", SECRET),
+    ];
+    assert_no_leak(&Sandbox::with("shop", &files), "shop");
+}
+
+#[test]
+fn literal_tokens_become_variables() {
+    let server = json!({"command": "db-mcp", "env": {"DB_TOKEN": SECRET}});
+    for (file, text) in [
+        (".vscode/mcp.json", json!({"servers": {"db": server}}).to_string()),
+        (".kiro/agents/a.json", json!({"prompt": "Ask.", "mcpServers": {"db": server}}).to_string()),
+        ("opencode.json", json!({"mcp": {"db": {"command": ["db-mcp"], "environment": server["env"]}}}).to_string()),
+        (
+            ".codex/config.toml",
+            format!("[mcp_servers.db]\ncommand = \"db-mcp\"\nenv = {{ DB_TOKEN = \"{SECRET}\" }}\n"),
+        ),
+    ] {
+        for source in ["shop".to_owned(), format!("shop/{file}")] {
+            let sandbox = Sandbox::with("shop", &[(file, &text)]);
+            assert_no_leak(&sandbox, &source);
+            let servers = sandbox.read_json("out/claude/.mcp.json");
+            assert_eq!(servers["mcpServers"]["db"]["env"]["DB_TOKEN"], "${DB_TOKEN}", "{source}");
+        }
+    }
+}
+
+#[test]
+fn inputs_and_the_project_come_back_for_a_client_that_has_them() {
+    let sandbox = Sandbox::new().fixture("sources/vscode", "shop");
+    sandbox.ok("import shop -o package");
+    sandbox.ok("export --to claude package -o claude");
+    let servers = &sandbox.read_json("claude/.mcp.json")["mcpServers"];
+    assert_eq!(servers["tracker"]["env"]["TRACKER_TOKEN"], "${user_config.tracker_token}");
+    assert_eq!(servers["files"]["args"][2], "${CLAUDE_PROJECT_DIR}");
+    let settings = &sandbox.read_json("claude/.claude-plugin/plugin.json")["userConfig"];
+    assert_eq!((&settings["tracker_token"]["sensitive"], &settings["region"]["default"]), (&json!(true), &json!("eu")));
+}
+
+#[test]
+fn a_relative_argument_never_comes_to_mean_the_plugin() {
+    let servers = r#"{"mcpServers": {"files": {"command": "files-mcp", "args": [".", "--cache=./tmp"]}}}"#;
+    let sandbox = Sandbox::with("shop", &[(".cursor/mcp.json", servers)]);
+    assert_eq!(sandbox.json("import shop")["plugins"][0]["components"][0]["status"], "inactive");
+    sandbox.ok("export --to claude shop -o out");
+    let args = &sandbox.read_json("out/.mcp.json")["mcpServers"]["files"]["args"];
+    assert_eq!(*args, json!(["${CLAUDE_PROJECT_DIR}", "--cache=${CLAUDE_PROJECT_DIR}/tmp"]));
+}
+
+#[test]
+fn what_the_settings_switch_off_stays_off() {
+    let servers = r#"{"mcpServers": {"a": {"command": "a"}, "b": {"command": "b"}, "c": {"command": "c"}}}"#;
+    let settings = r#"{"disabledMcpjsonServers": ["a"], "permissions": {"deny": ["mcp__b__drop"]},
+        "disableAllHooks": true, "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}}"#;
+    let sandbox = Sandbox::with("shop", &[(".mcp.json", servers), (".claude/settings.json", settings)]);
+    sandbox.ok("export --to codex shop -o out");
+    let servers = &sandbox.read_json("out/.mcp.json")["mcpServers"];
+    assert_eq!((&servers["a"]["enabled"], &servers["b"]["disabled_tools"]), (&json!(false), &json!(["drop"])));
+    assert_eq!(servers["c"], json!({"command": "c"}));
+    assert!(!sandbox.path("out/hooks").exists());
+}
+
+#[test]
+fn a_hook_runs_its_packaged_script_in_the_users_project() {
+    let sandbox = Sandbox::new().fixture("sources/claude", "shop");
+    sandbox.write("shop/.claude/hooks/guard.sh", "#!/bin/sh\n. \"$(dirname \"$0\")/words.sh\"\necho \"$WORD $(ls)\"\n");
+    sandbox.write("shop/.claude/hooks/words.sh", "WORD=saw\n");
+    sandbox.ok("export --to claude shop -o 'my plugin'");
+    sandbox.write("other/theirs.txt", "");
+    let hooks = sandbox.read_json("my plugin/hooks/hooks.json");
+    let line = hooks["hooks"]["PreToolUse"][0]["hooks"][0]["command"].as_str().unwrap();
+    let mut shell = sandbox.program("sh");
+    shell.args(["-c", line]).current_dir(sandbox.path("other")).env("CLAUDE_PLUGIN_ROOT", sandbox.path("my plugin"));
+    assert_eq!(Output::of(&mut shell).text(), "saw theirs.txt\n");
+}
+
+#[test]
+fn copies_and_links_for_other_clients_count_once() {
+    let files = [
+        (".github/skills/haiku/SKILL.md", HAIKU),
+        (".claude/skills/haiku/SKILL.md", HAIKU),
+        (".github/agents/scout.agent.md", "---\ndescription: Finds\ntools: ['search']\n---\nFind it.\n"),
+        ("AGENTS.md", "Test first.\n"),
+        ("CLAUDE.md", "@AGENTS.md\n"),
+        (".cursor/rules/all.mdc", "---\nalwaysApply: true\n---\nTest first.\n"),
+    ];
+    let sandbox = Sandbox::with("shop", &files);
+    symlink("../.github/agents", sandbox.path("shop/.cursor/agents")).unwrap();
+    sandbox.ok("import shop -o out");
+    let wanted = ["com.github.copilot/agents/scout.agent.md", "com.github.copilot/rules/agents.mdc", "plugin.json"];
+    assert_eq!(paths(&sandbox, "out"), [&wanted[..], &["skills/haiku/SKILL.md"]].concat());
+    assert!(sandbox.read("out/com.github.copilot/agents/scout.agent.md").contains("tools: ['search']"));
+}
+
+#[test]
+fn a_clients_name_selects_its_own_files() {
+    let server = |command: &str| json!({"mcpServers": {"db": {"command": command}}}).to_string();
+    let sandbox = Sandbox::with("shop", &[(".mcp.json", &server("one")), (".cursor/mcp.json", &server("two"))]);
+    assert!(sandbox.ok("import shop -o all").stdout.contains("warning[disagreement] .cursor/mcp.json:1"));
+    sandbox.ok("import --from cursor shop -o cursor");
+    assert_eq!(sandbox.read_json("all/mcp.json")["mcpServers"]["db"]["command"], "one");
+    assert_eq!(sandbox.read_json("cursor/mcp.json")["mcpServers"]["db"]["command"], "two");
+}
+
+#[test]
+fn only_the_configurations_own_faults_count() {
+    let sandbox = Sandbox::new().fixture("sources/gemini", "shop");
+    sandbox.write("shop/data.json", "{\"command\": ");
+    symlink("/", sandbox.path("shop/everything")).unwrap();
+    assert!(!sandbox.ok("import shop").text().contains("everything"));
+    sandbox.write("shop/.codex/config.toml", "[mcp_servers.a]\ncommand = \n");
+    let output = sandbox.run("import shop");
+    assert!(
+        output.code == 1 && output.stderr.contains("error[file-unreadable] .codex/config.toml:2"),
+        "{}",
+        output.text()
+    );
+}
+
+#[test]
+fn configuration_linked_from_outside_needs_root() {
+    let sandbox = Sandbox::with(".", &[("shared/haiku/SKILL.md", HAIKU), ("shop/.claude/CLAUDE.md", "Be brief.")]);
+    symlink("../../shared", sandbox.path("shop/.claude/skills")).unwrap();
+    assert!(sandbox.run("import shop").stderr.contains("error[link-outside] .claude/skills"));
+    sandbox.ok("import shop --root . -o out");
+    assert_eq!(sandbox.read("out/skills/haiku/SKILL.md"), HAIKU);
+}
+
+#[test]
+fn files_saved_on_windows_give_the_same_package() {
+    for sample in ["vscode", "cursor", "codex", "claude", "gemini", "kiro", "opencode", "extension"] {
+        let sandbox = Sandbox::new().fixture(&format!("sources/{sample}"), "plain/shop");
+        for (path, (bytes, executable)) in sandbox.files("plain") {
+            let text = String::from_utf8(bytes).unwrap();
+            let is_script = executable || path.ends_with(".py") || path.ends_with(".js");
+            let saved = if is_script { text } else { format!("\u{feff}{}", text.replace('\n', "\r\n")) };
+            sandbox.write(&format!("windows/{path}"), saved);
+        }
+        let package = |source: &str| {
+            sandbox.ok(&format!("import {source}/shop -o {source}-out --bare"));
+            sandbox.listing(&format!("{source}-out")).replace(['\r', '\u{feff}'], "")
+        };
+        assert_eq!(package("plain"), package("windows"), "{sample}");
+    }
+}

@@ -75,8 +75,7 @@ pub fn kiro(reader: &mut Reader, file: &str, data: &Value) {
 pub fn prose<'a>(reader: &mut Reader<'a>, file: &str) -> Option<&'a str> {
     let text = reader.tree.text(file).filter(|_| path::has_extension(file, PROSE))?;
     reader.claim(file);
-    reader.out.plugin.documents.retain(|document| document.path != file || document.frontmatter.is_present());
-    Some(text)
+    Some(Frontmatter::split(text).1)
 }
 
 /// A prompt that the user triggers is a command. For the other hooks, Kiro's protocol is not known.

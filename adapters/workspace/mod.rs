@@ -83,6 +83,8 @@ fn read(reader: &mut Reader, only: Option<Format>) {
 }
 
 fn read_client(reader: &mut Reader, client: &Workspace) {
+    // Servers come first, since agents name their tools.
+    client.configs.iter().for_each(|(place, read)| configs(reader, place, *read));
     for (kind, folder) in client.documents {
         let roots: Vec<Found> = reader.search(folder).map(|path| Found { path, missed: None }).into_iter().collect();
         for (root, found) in
@@ -96,7 +98,6 @@ fn read_client(reader: &mut Reader, client: &Workspace) {
         }
     }
     client.context.iter().for_each(|file| context::read(reader, file));
-    client.configs.iter().for_each(|(place, read)| configs(reader, place, *read));
 }
 
 /// Reads a configuration file, or each one in a folder.
@@ -104,10 +105,7 @@ fn configs(reader: &mut Reader, place: &str, read: clients::Read) {
     let (Some(place), tree) = (reader.search(place), reader.tree) else { return };
     let inside = tree.children(&place).map(|name| path::join(&place, name));
     for file in [place.clone()].into_iter().chain(inside).filter(|file| is_configuration(file)) {
-        // Editors make such files empty, and clients take that for no configuration.
-        let is_blank =
-            tree.text(&file).is_some_and(|text| text.trim_start_matches(super::syntax::BOM).trim().is_empty());
-        if let Some(value) = (!is_blank && reader.claim(&file)).then(|| reader.data(&file)).flatten() {
+        if let Some(value) = reader.claim(&file).then(|| reader.data(&file)).flatten() {
             read(reader, &file, &value);
         }
     }

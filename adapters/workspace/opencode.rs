@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{FACTS, agents, context, references, servers};
+use super::{FACTS, agents, context, references, servers, settings};
 use crate::adapters::syntax::reader::Reader;
 use crate::adapters::syntax::{body, json, tools};
 use crate::client::ToolNames;
@@ -27,6 +27,7 @@ const TOOLS: ToolNames = ToolNames {
         ("task", &[Ability::Delegate]),
         ("skill", &[Ability::Skill]),
     ],
+    mcp: Some(("", Some("_"))),
     ..ToolNames::NONE
 };
 
@@ -53,6 +54,7 @@ pub fn read(reader: &mut Reader, file: &str, config: &Value) {
             reader.tree.keys().filter(|file| path::has_extension(file, references::PROSE) && glob.is_match(file));
         files.for_each(|file| context::add(reader, file, ""));
     }
+    settings::inactive(reader, file, config, &["permission", "tools"]);
     if config.get("plugin").is_some() {
         reader.inactive(CODE.into(), Place::json(file, "/plugin"));
     }

@@ -26,7 +26,7 @@ pub fn any(reader: &mut Reader, file: &str, config: &Value) {
 }
 
 /// Lists the settings that a plugin cannot hold, and that a user might count on.
-fn inactive(reader: &mut Reader, file: &str, config: &Value, keys: &[&str]) {
+pub fn inactive(reader: &mut Reader, file: &str, config: &Value, keys: &[&str]) {
     for key in keys.iter().filter(|key| config.get(key).is_some()) {
         reader.inactive(format!("{key} in {file}"), Place::json(file, &json::child("", key)));
     }

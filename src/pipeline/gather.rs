@@ -66,7 +66,7 @@ impl Parsed {
 pub fn narrow(folder: &mut Folder, format: Format, from: Option<Format>) -> Option<Finding> {
     let passed_over = from.is_none() && format != Format::WORKSPACE && workspace::has_client_folder(&folder.tree);
     // One file was named on purpose, whatever it is called.
-    if format == Format::WORKSPACE && folder.real_path().is_some() | (folder.tree.len() > 1) {
+    if format == Format::WORKSPACE && (folder.real_path().is_some() || folder.tree.len() > 1) {
         let personal = folder.tree.keys().filter(|file| path::name(file).to_ascii_lowercase().contains(".local."));
         withhold(folder, personal.cloned().collect());
     }

@@ -31,7 +31,7 @@ fn from_workspace_passes_over_the_plugins_in_a_project() {
 
 #[test]
 fn a_folder_with_nothing_to_convert_is_an_error() {
-    let sandbox = Sandbox::with("src", &[("main.py", ""), (".vscode/mcp.json", "")]);
+    let sandbox = Sandbox::with("src", &[("main.py", ""), (".vscode/mcp.json", "{}")]);
     for flags in ["", "--from workspace", "--from vscode-extension", "--from skills", "--from cursor"] {
         let report = sandbox.json(&format!("import src {flags}"));
         assert_eq!(report["plugins"][0]["findings"][0]["code"], "no-plugin", "{flags}");

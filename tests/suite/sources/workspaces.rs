@@ -106,6 +106,20 @@ fn what_the_settings_switch_off_stays_off() {
 }
 
 #[test]
+fn an_opencode_agent_gains_no_tool() {
+    let sandbox = Sandbox::new().fixture("sources/opencode", "shop");
+    sandbox.edit("shop/.opencode/agents/critic.md", "mode: subagent", "tools:\n  db_*: false");
+    sandbox.write(
+        "shop/.opencode/agents/mute.md",
+        "---\ndescription: Mute\ntools:\n  '*': false\n  read: true\n---\nRead.",
+    );
+    sandbox.ok("import shop -o out");
+    let agent = |name: &str| sandbox.read(&format!("out/com.github.copilot/agents/{name}.agent.md"));
+    assert!(["db", "edit\n", "execute"].iter().all(|tool| !agent("critic").contains(tool)), "{}", agent("critic"));
+    assert!(agent("mute").contains("tools:\n  - read\n---"), "{}", agent("mute"));
+}
+
+#[test]
 fn a_hook_runs_its_packaged_script_in_the_users_project() {
     let sandbox = Sandbox::new().fixture("sources/claude", "shop");
     sandbox.write("shop/.claude/hooks/guard.sh", "#!/bin/sh\n. \"$(dirname \"$0\")/words.sh\"\necho \"$WORD $(ls)\"\n");

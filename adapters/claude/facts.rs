@@ -6,7 +6,8 @@ use super::{FORMAT, MANIFEST, hooks};
 use crate::adapters::syntax::json;
 use crate::adapters::syntax::manifest::{self, CORE, wrong_name, wrong_type};
 use crate::client::*;
-use crate::model::{Ability, Author, Folder, Metadata, ServerOption, Transport, name};
+use crate::model::{Ability, Author, Document, Folder, Id, Kind, Metadata, ServerOption, Transport, name};
+use crate::tree::path;
 
 pub static CLIENT: Client = Client {
     name: "claude",
@@ -71,6 +72,7 @@ pub const COMMAND_TOKENS: BodyFacts = BodyFacts {
 
 const SKILL: DocumentFacts = DocumentFacts {
     lone: true,
+    lists,
     keys: &[
         "when_to_use",
         "argument-hint",
@@ -117,6 +119,7 @@ pub static FACTS: Facts = Facts {
         depth: 8,
         naming: Naming::Nested,
         keys: &["effort", "maxTurns", "skills", "memory", "background", "isolation"],
+        lists,
         access: AGENT_ACCESS,
         model,
         tokens: &AGENT_TOKENS,
@@ -176,6 +179,22 @@ pub static FACTS: Facts = Facts {
     catalogs: &[&super::catalog::CATALOG],
     namespaces: &[],
 };
+
+fn lists(document: &Document) -> Vec<Id> {
+    let own = |name: &str| Id { kind: document.kind, name: name.to_owned() };
+    match document.kind {
+        // Both names work, but the folder's is the one shown.
+        Kind::Skill if !document.folder().is_empty() => {
+            vec![own(&path::name(document.folder()).replace(['.', ' '], "-"))]
+        }
+        Kind::Command if document.traits.manual => vec![own(&document.name), Id::skill(&document.name)],
+        // It forgives a sloppy line, but gives up on the frontmatter over a sloppy paragraph.
+        Kind::Agent if document.frontmatter.entries().iter().any(|entry| entry.is_sloppy_paragraph()) => {
+            vec![own(path::stem(&document.path))]
+        }
+        _ => vec![own(&document.name)],
+    }
+}
 
 /// A shell command runs only after a space, so a backslash keeps it text.
 fn defuse(text: &str) -> Cow<'_, str> {

@@ -5,7 +5,7 @@ use crate::adapters::syntax::manifest::{CORE, wrong_name, wrong_type};
 use crate::adapters::syntax::{body, json};
 use crate::adapters::{claude, standard};
 use crate::client::*;
-use crate::model::{Document, Folder, Metadata, ServerOption, Token, Transport};
+use crate::model::{Document, Folder, Id, Metadata, ServerOption, Token, Transport, name};
 
 pub static CLIENT: Client = Client {
     name: "codex",
@@ -58,8 +58,8 @@ pub static FACTS: Facts = Facts {
         depth: 6,
         delivery: Delivery::Skill,
         naming: Naming::File,
-        skill_prefix: Some("source-command-"),
-        needs: &[Need::Description, Need::Other(unfit_command)],
+        lists: |command| vec![Id::skill(&name::slug(&format!("source-command-{}", command.name), ""))],
+        needs: &[Need::Yaml, Need::Description, Need::Other(unfit_command)],
         tokens: &claude::COMMAND_TOKENS,
         ..DocumentFacts::at(Location::new("/commands", Declared::Replaces, &["commands"]))
     },

@@ -4,7 +4,7 @@ use super::syntax::reader::Reader;
 use super::syntax::{json, manifest, settings};
 use super::{Adapter, Format, claude, codex, cursor, standard};
 use crate::client::*;
-use crate::model::{Feature, Kind};
+use crate::model::{Feature, Id, Kind};
 
 const MANIFEST: &str = "openclaw.plugin.json";
 
@@ -42,8 +42,8 @@ const fn bundle(own: Facts) -> Facts {
 
 /// Claude Code's commands and agents become skills.
 static CLAUDE_BUNDLE: Facts = Facts {
-    commands: DocumentFacts { skill_prefix: Some(""), ..claude::FACTS.commands },
-    agents: DocumentFacts { skill_prefix: Some(""), ..claude::FACTS.agents },
+    commands: DocumentFacts { lists: |document| vec![Id::skill(&document.name)], ..claude::FACTS.commands },
+    agents: DocumentFacts { lists: |document| vec![Id::skill(&document.name)], ..claude::FACTS.agents },
     ..bundle(claude::FACTS)
 };
 

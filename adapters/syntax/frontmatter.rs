@@ -238,6 +238,10 @@ impl Entry {
         &self.text
     }
 
+    pub fn is_sloppy_paragraph(&self) -> bool {
+        self.sloppy && self.text.trim_end().contains('\n')
+    }
+
     fn has_tab(&self) -> bool {
         self.text.get(self.key.len()..).is_some_and(|rest| rest.starts_with(":\t"))
     }

@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 
 use super::{Location, Need};
-use crate::model::{Ability, Folder};
+use crate::model::{Ability, Document, Folder, Id};
 
 /// How a client treats skills, commands, agents or rules.
 #[derive(Clone, Copy, Debug)]
@@ -31,8 +31,8 @@ pub struct DocumentFacts {
     pub model_lists: bool,
     /// Whether a skill of the same name hides it.
     pub hidden_by_skills: bool,
-    /// What comes before its name, where the client makes a skill of it.
-    pub skill_prefix: Option<&'static str>,
+    /// What the client lists it as.
+    pub lists: fn(&Document) -> Vec<Id>,
     pub rule_keys: RuleKeys,
     /// Whether even a rule that always applies is read only when the model asks.
     pub on_demand: bool,
@@ -59,7 +59,7 @@ impl DocumentFacts {
         model: |_| None,
         model_lists: false,
         hidden_by_skills: false,
-        skill_prefix: None,
+        lists: |document| vec![Id { kind: document.kind, name: document.name.clone() }],
         rule_keys: RuleKeys::None,
         on_demand: false,
         listed_only: false,

@@ -80,6 +80,12 @@ pub struct Id {
     pub name: String,
 }
 
+impl Id {
+    pub(crate) fn skill(name: &str) -> Self {
+        Self { kind: Kind::Skill, name: name.to_owned() }
+    }
+}
+
 impl fmt::Display for Id {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{} {}", self.kind, self.name)

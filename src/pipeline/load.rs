@@ -6,7 +6,7 @@ use super::Source;
 use crate::adapters::syntax::reader::Parsed;
 use crate::adapters::{Format, declares_schema};
 use crate::client::{Client, Facts};
-use crate::model::{Component, Id, Key, Kind};
+use crate::model::{Component, Id, Key};
 use crate::report::{Code, Finding, Place};
 use crate::tree::{Tree, path};
 
@@ -50,13 +50,12 @@ impl Loaded {
         self.parsed.findings.iter().filter(|finding| finding.code.is_about_loading())
     }
 
-    /// A component as this client lists it.
-    pub fn id(&self, component: Component) -> Id {
-        let Id { kind, name } = component.id();
-        match self.facts.documents(kind).skill_prefix {
-            Some(prefix) => Id { kind: Kind::Skill, name: crate::model::name::slug(&format!("{prefix}{name}"), "") },
-            None => Id { kind, name },
-        }
+    /// The components that load, as this client lists them.
+    pub fn listed(&self) -> impl Iterator<Item = Id> {
+        self.components().flat_map(|component| match component {
+            Component::Document(document) => (self.facts.documents(document.kind).lists)(document),
+            other => vec![other.id()],
+        })
     }
 }
 

@@ -50,8 +50,15 @@ pub fn run(arguments: Arguments) -> Verdict {
         [plugin] => one(&mut out, plugin, &clients)?,
         _ => many(&mut out, &plugins, &clients)?,
     }
-    if readable {
-        out.line(format_args!("\nNext: plugconv migrate {}    (a preview; writes nothing)", word(&arguments.source)))?;
+    let is_plugin = |plugin: &Inspection| {
+        plugin.clients.values().any(|view| view.reads.as_ref().is_some_and(|file| !file.is_empty()))
+    };
+    match word(&arguments.source) {
+        _ if !readable => {}
+        source if arguments.source.is_dir() && plugins.iter().any(is_plugin) => {
+            out.line(format_args!("\nNext: plugconv migrate {source}    (a preview; writes nothing)"))?;
+        }
+        source => out.line(format_args!("\nNext: plugconv import {source}"))?,
     }
     out.finish()?;
     Ok(readable)

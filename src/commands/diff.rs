@@ -43,9 +43,10 @@ pub struct Difference {
 pub fn diff(a: &Input, b: &Input) -> Result<Comparison> {
     let mut comparison = Comparison::default();
     let mut read = |input: &Input| -> Result<Vec<Source>> {
-        let mut repository = Repository::of(Folder::open(input, &[])?, None, false);
+        let mut repository =
+            Repository::of(Folder::open(input, &[])?, input.from.filter(|format| format.is_gathered()), false);
         let sources = repository.each(input, |member| {
-            let from = input.from.filter(|format| format.detect(&member.folder.tree).is_some());
+            let from = input.from.filter(|format| format.is_gathered() || format.detect(&member.folder.tree).is_some());
             Source::read(member.folder, from)
         });
         for source in &sources {

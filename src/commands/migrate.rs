@@ -159,6 +159,11 @@ impl Migration {
         };
         let stored = Stored::read(&folder.tree).and_then(std::result::Result::ok).unwrap_or_default();
         let attempt = || {
+            if source.format().is_gathered() {
+                let message =
+                    "This is a project or a loose set of files, not a plugin, so there is nothing to migrate in place.";
+                return Err(vec![Code::NoPlugin.say(message).with_fix("plugconv import makes a package of it")]);
+            }
             if picked {
                 return Err(vec![
                     Code::LeftAsIs

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde_json::json;
 
 use super::Stored;
-use super::generate::{is_vendor_manifest, parse, standard_plugin};
+use super::truth::{is_vendor_manifest, parse, standard_plugin};
 use crate::adapters::Format;
 use crate::adapters::syntax::{discover, documents, json};
 use crate::carry::{self, Home, Record, capture};

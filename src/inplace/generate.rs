@@ -3,17 +3,17 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::adopt::{brief, is_lower};
+use super::truth::{own_hooks, sources, standard_plugin};
 use super::{CONFIG, Serving, Stored};
 use crate::GENERATED_FOLDER;
 use crate::adapters::Format;
 use crate::adapters::syntax::hooks::bridge;
 use crate::adapters::syntax::reader::Parsed;
-use crate::adapters::syntax::{catalog, data, json, mcp};
-use crate::carry::{self, Home, Record};
+use crate::adapters::syntax::{data, json, mcp};
+use crate::carry::{self, Home};
 use crate::client::Client;
 use crate::fit;
 use crate::model::{HookSet, Key, Kind, Layout, Metadata, Plugin};
-use crate::pipeline::Source;
 use crate::report::{Code, Finding, Place};
 use crate::secrets;
 use crate::tree::{File, Tree, path};
@@ -42,28 +42,6 @@ struct Generator<'a> {
     out: Generated,
 }
 
-pub fn parse(format: Format, tree: &Tree, source: &Source) -> Parsed {
-    let manifest = format.detect(tree).unwrap_or_else(|| format.manifest().to_owned());
-    format.facts().parse(tree, &manifest, &source.folder.name).without_asides(tree)
-}
-
-pub fn is_vendor_manifest(file: &str) -> bool {
-    file != Format::STANDARD.manifest()
-        && Format::all().any(|format| format.is_written() && format.manifests().contains(&file))
-}
-
-/// What the standard files say, and no stray vendor file.
-pub fn standard_plugin(tree: &Tree, name: &str) -> Parsed {
-    let mut parsed = Format::STANDARD.facts().parse(tree, Format::STANDARD.manifest(), name).without_asides(tree);
-    let strays = parsed.findings.iter().filter(|finding| finding.code == Code::NotDiscovered);
-    let strays: HashSet<Key> = strays.flat_map(|finding| finding.components.clone()).collect();
-    for stray in parsed.plugin.documents.extract_if(.., |document| strays.contains(&document.key())) {
-        parsed.plugin.files.extend(tree.get(&stray.path).map(|file| (stray.path.clone(), file.clone())));
-    }
-    parsed.plugin.servers.retain(|name, _| !strays.contains(&Key(Kind::Server, name.clone())));
-    parsed
-}
-
 /// `earlier` has the vendor files that are there now. `listing` is the plugin's entry in a marketplace.
 pub fn generate(
     tree: &Tree,
@@ -77,8 +55,7 @@ pub fn generate(
         .filter(|(file, _)| !stored.state.generated.contains_key(*file))
         .map(|(file, content)| (file.clone(), content.clone()))
         .collect();
-    let mut sources = kept.clone();
-    sources.retain(|file, _| stored.is_source(file) && file != CONFIG && !is_vendor_manifest(file));
+    let mut sources = sources(tree, stored);
     let (_, mut findings) = secrets::scrub(&mut sources);
     let Parsed { plugin: mut common, findings: faults, .. } = standard_plugin(&sources, name);
     findings.extend(faults.into_iter().filter(|fault| fault.is_error() || fault.code == Code::ServerInvalid));
@@ -91,7 +68,7 @@ pub fn generate(
     common.files.retain(|file, _| !hook_files.contains(file));
     let out = Generated { tree: kept, metadata: common.metadata.clone(), findings, paths: BTreeSet::new() };
     let mut generator = Generator { stored, earlier, common, hook_files, name, out };
-    generator.common = generator.restored(None, &stored.state.records);
+    generator.common = generator.restored(None);
     if generator.out.findings.iter().any(Finding::is_error) {
         return generator.out;
     }
@@ -111,40 +88,10 @@ pub fn generate(
     generator.out
 }
 
-/// Hook files are variants, so a vendor's own stays the author's to edit. They are read where its manifest says.
-fn own_hooks(
-    earlier: &Tree,
-    stored: &Stored,
-    name: &str,
-    listing: Option<&serde_json::Value>,
-    findings: &mut Vec<Finding>,
-) -> Vec<HookSet> {
-    let mut configs = listing.into_iter().fold(earlier.clone(), catalog::with_entry);
-    configs.retain(|file, _| !path::has_extension(file, &["md", "mdc", "toml"]));
-    let mut sets: Vec<HookSet> = Vec::new();
-    for Home { format, layout, .. } in &stored.state.homes {
-        let manifest = format.detect(&configs).unwrap_or_else(|| layout.manifest.clone());
-        let parsed = format.facts().parse(&configs, &manifest, name);
-        let is_kept = |file: &String| !stored.state.generated.contains_key(file);
-        findings.extend(
-            parsed.findings.iter().filter(|f| f.is_error() && f.place.file.as_ref().is_some_and(is_kept)).cloned(),
-        );
-        let skipped = parsed.skipped();
-        let loads = |set: &&HookSet| {
-            set.hooks.is_empty() || (0..set.hooks.len()).any(|index| !skipped.contains_key(&set.key_of(index)))
-        };
-        sets.extend(
-            parsed.plugin.hooks.iter().filter(|set| set.path.as_ref().is_none_or(is_kept)).filter(loads).cloned(),
-        );
-    }
-    sets
-}
-
 impl Generator<'_> {
-    fn restored(&mut self, format: Option<Format>, hidden: &[Record]) -> Plugin {
-        let records: Vec<Record> = self.stored.config.records(format).chain(hidden.iter().cloned()).collect();
+    fn restored(&mut self, format: Option<Format>) -> Plugin {
         let mut plugin = self.common.clone();
-        match carry::restore(&mut plugin, &records, &Tree::default()) {
+        match carry::restore(&mut plugin, &self.stored.records(format), &Tree::default()) {
             Ok(restored) => self.out.findings.extend(restored.findings),
             Err(cause) => self
                 .out
@@ -155,8 +102,7 @@ impl Generator<'_> {
     }
 
     fn plugin_for(&mut self, format: Format) -> Plugin {
-        let mut plugin =
-            self.restored(Some(format), self.stored.state.variants.get(&format).map_or(&[], Vec::as_slice));
+        let mut plugin = self.restored(Some(format));
         let manifest =
             format.detect(self.earlier).and_then(|file| Some((json::parse(self.earlier.text(&file)?).ok()?, file)));
         let released = manifest.and_then(|(manifest, file)| Some((json::text(manifest.get("version")?)?, file)));

@@ -9,10 +9,12 @@ mod generate;
 mod losses;
 mod serve;
 mod state;
+mod truth;
 
 pub use self::config::{CONFIG, Serving};
 pub use self::generate::generate;
 pub use self::serve::{Migrated, Wishes, migrate};
 pub use self::state::Stored;
+pub use self::truth::as_package;
 #[cfg(test)]
 pub use self::{config::Config, state::State};

@@ -80,6 +80,12 @@ impl Stored {
         }
     }
 
+    /// The differences for one format, or those for all.
+    pub fn records(&self, format: Option<Format>) -> Vec<Record> {
+        let hidden = format.map_or(Some(&self.state.records), |format| self.state.variants.get(&format));
+        self.config.records(format).chain(hidden.into_iter().flatten().cloned()).collect()
+    }
+
     /// Whether a file is one that people write, rather than generated or our own.
     pub fn is_source(&self, file: &str) -> bool {
         let is_ours =

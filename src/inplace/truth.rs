@@ -1,0 +1,86 @@
+//! Reads the source of truth: the standard files, and the hook files that authors keep by hand.
+
+use std::collections::HashSet;
+
+use serde_json::json;
+
+use super::{CONFIG, Stored};
+use crate::adapters::Format;
+use crate::adapters::syntax::catalog;
+use crate::adapters::syntax::reader::Parsed;
+use crate::carry::{Carry, Home, Record};
+use crate::model::{HookSet, Key, Kind};
+use crate::pipeline::Source;
+use crate::report::{Code, Finding};
+use crate::tree::{Tree, path};
+
+pub fn parse(format: Format, tree: &Tree, source: &Source) -> Parsed {
+    let manifest = format.detect(tree).unwrap_or_else(|| format.manifest().to_owned());
+    format.facts().parse(tree, &manifest, &source.folder.name).without_asides(tree)
+}
+
+pub fn is_vendor_manifest(file: &str) -> bool {
+    file != Format::STANDARD.manifest()
+        && Format::all().any(|format| format.is_written() && format.manifests().contains(&file))
+}
+
+/// What the standard files say, and no stray vendor file.
+pub fn standard_plugin(tree: &Tree, name: &str) -> Parsed {
+    let mut parsed = Format::STANDARD.facts().parse(tree, Format::STANDARD.manifest(), name).without_asides(tree);
+    let strays = parsed.findings.iter().filter(|finding| finding.code == Code::NotDiscovered);
+    let strays: HashSet<Key> = strays.flat_map(|finding| finding.components.clone()).collect();
+    for stray in parsed.plugin.documents.extract_if(.., |document| strays.contains(&document.key())) {
+        parsed.plugin.files.extend(tree.get(&stray.path).map(|file| (stray.path.clone(), file.clone())));
+    }
+    parsed.plugin.servers.retain(|name, _| !strays.contains(&Key(Kind::Server, name.clone())));
+    parsed
+}
+
+/// The files that people write.
+pub fn sources(tree: &Tree, stored: &Stored) -> Tree {
+    let mut sources = tree.clone();
+    sources.retain(|file, _| stored.is_source(file) && file != CONFIG && !is_vendor_manifest(file));
+    sources
+}
+
+/// A migrated folder as a standard package with a carry, which is how it is converted.
+pub fn as_package(tree: &Tree, name: &str) -> Option<(Parsed, Carry)> {
+    let stored = Stored::read(tree)?.ok()?;
+    let hooks = own_hooks(tree, &stored, name, None, &mut Vec::new());
+    let mut sources = sources(tree, &stored);
+    hooks.iter().filter_map(|set| set.path.as_ref()).for_each(|file| _ = sources.remove(file));
+    let hooks = hooks.iter().map(|set| Record::new(&set.key().to_string(), "", None, Some(json!(set))));
+    let records = stored.records(None).into_iter().chain(hooks).collect();
+    let variants =
+        Format::all().map(|format| (format, stored.records(Some(format)))).filter(|(_, own)| !own.is_empty());
+    Some((standard_plugin(&sources, name), Carry { records, variants: variants.collect(), ..Carry::default() }))
+}
+
+/// Hook files are variants, so a vendor's own stays the author's to edit. They are read where its manifest says.
+pub fn own_hooks(
+    earlier: &Tree,
+    stored: &Stored,
+    name: &str,
+    listing: Option<&serde_json::Value>,
+    findings: &mut Vec<Finding>,
+) -> Vec<HookSet> {
+    let mut configs = listing.into_iter().fold(earlier.clone(), catalog::with_entry);
+    configs.retain(|file, _| !path::has_extension(file, &["md", "mdc", "toml"]));
+    let mut sets: Vec<HookSet> = Vec::new();
+    for Home { format, layout, .. } in &stored.state.homes {
+        let manifest = format.detect(&configs).unwrap_or_else(|| layout.manifest.clone());
+        let parsed = format.facts().parse(&configs, &manifest, name);
+        let is_kept = |file: &String| !stored.state.generated.contains_key(file);
+        findings.extend(
+            parsed.findings.iter().filter(|f| f.is_error() && f.place.file.as_ref().is_some_and(is_kept)).cloned(),
+        );
+        let skipped = parsed.skipped();
+        let loads = |set: &&HookSet| {
+            set.hooks.is_empty() || (0..set.hooks.len()).any(|index| !skipped.contains_key(&set.key_of(index)))
+        };
+        sets.extend(
+            parsed.plugin.hooks.iter().filter(|set| set.path.as_ref().is_none_or(is_kept)).filter(loads).cloned(),
+        );
+    }
+    sets
+}

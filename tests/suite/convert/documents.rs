@@ -274,3 +274,14 @@ fn a_variable_that_gemini_refuses_to_set_still_arrives_or_is_reported() {
     sandbox.to("gemini").is("server", "db", "changed");
     has(&sandbox.server("gemini", "db")["args"].to_string(), "PYTHONPATH");
 }
+
+#[test]
+fn a_guard_in_a_skills_frontmatter_is_not_passed_off_as_working() {
+    let hooks = "hooks:\n  PreToolUse:\n    - hooks:\n        - {type: command, command: guard}\n";
+    let sandbox = plugin("claude", &[(SKILL.0, &format!("---\nname: s\ndescription: d\n{hooks}---\n"))]);
+    each(others("claude"), |to| {
+        let report = sandbox.to(to);
+        assert_ne!(report.component("skill", "s")["status"], "kept");
+        has(&report.all("warning"), "hook");
+    });
+}

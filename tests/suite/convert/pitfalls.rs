@@ -206,6 +206,19 @@ fn frontmatter_gets_the_smallest_repair_and_comes_back_unrepaired() {
 }
 
 #[test]
+fn frontmatter_that_is_oddly_closed_is_understood_or_warned_of() {
+    let manual = skill("disable-model-invocation: true\n");
+    each(
+        [manual.replace("---\nBody", "...\nBody"), manual.replace("---\nBody.\n", ""), manual.replace('\n', "\r")],
+        |text| {
+            let sandbox = plugin("claude", &[(SKILL.0, &text)]);
+            let warnings = sandbox.to("codex").all("warning");
+            assert!(sandbox.exists("codex/skills/s/agents/openai.yaml") || warnings.contains(SKILL.0), "{warnings}");
+        },
+    );
+}
+
+#[test]
 fn codex_gets_no_byte_order_mark_or_broken_yaml() {
     let sandbox = plugin("claude", &[(SKILL.0, &format!("\u{feff}{}", skill("argument-hint: [src] [dest]\n")))]);
     sandbox.to("codex").is("skill", "s", "changed");

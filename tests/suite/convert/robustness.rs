@@ -288,7 +288,8 @@ fn after_ctrl_c_the_next_run_completes_the_work() {
 
 #[test]
 fn files_as_people_save_them_mean_the_same() {
-    let variants: [(&str, fn(&str) -> String); 4] = [
+    type Change = fn(&str) -> String;
+    let variants: [(&str, Change); 4] = [
         ("a byte order mark", |text| format!("\u{feff}{text}")),
         ("CRLF", |text| text.replace('\n', "\r\n")),
         ("no final newline", |text| text.trim_end().into()),
@@ -311,4 +312,27 @@ fn files_as_people_save_them_mean_the_same() {
             sandbox.ok("diff plain src");
         },
     );
+}
+
+#[test]
+fn comments_and_trailing_commas_are_read_and_not_passed_on() {
+    each(["standard", "cursor", "gemini"], |format| {
+        let sandbox = Sandbox::new().fixture(format, "plain").fixture(format, "src");
+        sandbox.edit(&format!("src/{}", servers_file(format, json!({})).0), "\n  }\n}", ", // the last\n  }\n}");
+        sandbox.ok("diff plain src");
+        sandbox.to("standard");
+        assert_eq!(sandbox.read_json("standard/mcp.json")["mcpServers"].as_object().unwrap().len(), 2);
+    });
+}
+
+#[test]
+fn text_that_is_not_utf8_is_refused_with_the_cure() {
+    each([".mcp.json", "skills/publish/SKILL.md"], |path| {
+        let (sandbox, file) = (Sandbox::new().fixture("codex", "src"), format!("src/{path}"));
+        let text = format!("\u{feff}{}", sandbox.read(&file));
+        sandbox.write(&file, text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+        let output = sandbox.run("export src --to claude --strict");
+        assert_eq!(output.code, 1);
+        [path, "UTF-8"].iter().for_each(|part| has(&output.stderr, part));
+    });
 }

@@ -44,10 +44,22 @@ fn a_restricted_server_keeps_its_restriction_or_is_held_back() {
 }
 
 #[test]
-fn an_extensions_excluded_tools_are_not_lost_silently() {
-    let fields = json!({"mcpServers": {"db": {"command": "npx"}}, "excludeTools": ["run_shell_command(rm -rf)"]});
-    let sandbox = plugin("gemini", &[("gemini-extension.json", &manifest("gemini", fields))]);
-    each(others("gemini"), |to| assert_eq!(sandbox.run(&format!("export src --to {to} --strict")).code, 1));
+fn a_tool_that_an_extension_excludes_stays_off() {
+    let excluding = |tool: &str| {
+        let fields = json!({"mcpServers": {"db": {"command": "npx"}}, "excludeTools": [tool]});
+        plugin("gemini", &[("gemini-extension.json", &manifest("gemini", fields))])
+    };
+    let sandbox = excluding("mcp_db_drop");
+    sandbox.to("claude").is("server", "db", "held-back");
+    sandbox.to("codex");
+    assert_eq!(sandbox.server("codex", "db")["disabled_tools"], json!(["drop"]));
+    excluding("run_shell_command(rm -rf)").to("codex").finding("access-widened");
+}
+
+#[test]
+fn a_skill_that_could_not_run_commands_is_held_back() {
+    let sandbox = plugin("claude", &[(SKILL.0, "---\nname: s\ndescription: d\ndisallowed-tools: Bash\n---\n")]);
+    each(others("claude"), |to| sandbox.to(to).is("skill", "s", "held-back"));
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::client::Client;
 use crate::error::{Error, Result};
 use crate::model::name;
 use crate::pipeline::{Options, Source};
-use crate::plan::Patch;
+use crate::plan::{Ledger, Patch};
 use crate::report::{Code, Finding, Report, Severity};
 use crate::source::{Folder, Input, Member, Packing, Repository};
 use crate::tree::Tree;
@@ -172,6 +172,16 @@ impl Conversion {
         Ok(outcome)
     }
 
+    /// An output inside a source is not read, so it must be empty or hold only what plugconv wrote there.
+    fn is_part_of_a_source(&self, output: &Path) -> bool {
+        let (Ok(real), Ok(entries)) = (output.canonicalize(), output.read_dir()) else { return false };
+        let is_ours = |folder: &Path| Ledger::read(folder).is_ok_and(|ledger| !ledger.files.is_empty());
+        let mut shown = entries.flatten().filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
+        self.inputs().any(|input| input.path.canonicalize().is_ok_and(|source| real.starts_with(source)))
+            && !real.join(crate::carry::FOLDER).exists()
+            && shown.any(|entry| !is_ours(&entry.path()))
+    }
+
     fn delivery<'a>(&'a self, target: &Client, name: &str, archive: Option<&'a Mutex<Tree>>) -> Result<Delivery<'a>> {
         let root = match &self.output {
             Some(output) if self.targets.len() == 1 || archive.is_some() => output.clone(),
@@ -184,6 +194,9 @@ impl Conversion {
             |real: &PathBuf| archive.is_none() && !real.is_dir() || sources.any(|source| source.starts_with(real));
         if real.as_ref().is_some_and(is_taken) {
             return Err(Error::Usage(format!("{} is a file, or holds the source; choose another -o", root.display())));
+        }
+        if let Some(output) = self.output.as_ref().filter(|output| self.is_part_of_a_source(output)) {
+            return Err(Error::Usage(format!("{} is a part of the source; choose another -o", output.display())));
         }
         // With several targets, one diff covers the folder that holds them all.
         let prefix = if self.targets.len() > 1 { target.name } else { "" };

@@ -166,7 +166,9 @@ fn absorb(united: &mut Parsed, format: Format, parsed: &Parsed) -> Plugin {
                 let loads = |index: &usize| !skipped.contains_key(&set.key_of(*index));
                 let is_own = |index: usize| set.hooks[index].protocol.format == set.format || set.hooks[index].bridged;
                 let is_taken = all.hooks.iter().any(|other| other.path.is_some() && other.path == set.path);
-                (0..set.hooks.len()).filter(loads).any(|index| is_own(index) || !is_taken)
+                // With an empty set, the author says that this client gets no hooks.
+                set.hooks.is_empty() && !is_taken
+                    || (0..set.hooks.len()).filter(loads).any(|index| is_own(index) || !is_taken)
             })
             .cloned()
             .collect::<Vec<_>>(),

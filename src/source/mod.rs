@@ -139,9 +139,7 @@ impl Folder {
     pub fn findings(&self, is_component: impl Fn(&str) -> bool) -> Vec<Finding> {
         let about = |(path, why): (&String, &LeftOut)| {
             let (code, message) = match why {
-                LeftOut::Outside if is_component(path) => {
-                    (Code::LinkOutside, "It leads out of the source; --root DIR widens that boundary.".into())
-                }
+                LeftOut::Outside if is_component(path) => (Code::LinkOutside, "It leads out of the source.".into()),
                 LeftOut::Outside => (Code::LinkLeftOut, "It leads out of the source, and is left out.".into()),
                 LeftOut::Odd(what) => (Code::LinkLeftOut, format!("It is {what}, and is left out.")),
                 LeftOut::Unreadable(code, why) => (*code, format!("It cannot be read: {why}.")),
@@ -168,10 +166,10 @@ impl Folder {
                 || name.ends_with(['.', ' '])
                 || name.contains(['<', '>', ':', '"', '\\', '|', '?', '*'])
         };
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = std::collections::HashMap::new();
         let mut odd = self.tree.keys().filter(|path| {
-            let folded = path.to_lowercase();
-            !path::escapes(path) && folded.split('/').any(is_refused) || !seen.insert(folded)
+            let has_twin = path::ancestors(path).any(|own| *seen.entry(own.to_lowercase()).or_insert(own) != own);
+            has_twin || !path::escapes(path) && path.to_lowercase().split('/').any(is_refused)
         });
         let first = odd.next()?;
         let message = format!("Windows or macOS cannot hold {}.", listing([first].into_iter().chain(odd)));

@@ -98,7 +98,13 @@ fn anchored(reader: &mut Reader, line: &Text, base: &str) -> Text {
         let token = parts.len().checked_sub(1);
         let joined = text.len() - text.trim_start_matches(['"', '\'']).len();
         let mut at = 0;
-        for piece in text.split_inclusive(BREAKS) {
+        while at < text.len() {
+            // In quotes, a path may hold spaces.
+            let quoted = text[at..]
+                .split_inclusive(['"', '\''])
+                .next()
+                .filter(|piece| reader.tree.contains_key(&path::resolve("", piece.trim_end_matches(BREAKS))));
+            let piece = quoted.or(text[at..].split_inclusive(BREAKS).next()).unwrap_or(&text[at..]);
             let word = piece.trim_end_matches(BREAKS);
             let holder = token.filter(|index| at == joined && parts[*index] == Part::Folder(Folder::Project));
             let holder = holder.filter(|_| word.starts_with(['/', '\\']));

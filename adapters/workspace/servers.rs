@@ -52,23 +52,28 @@ pub fn add(reader: &mut Reader, name: &str, entry: &Value, place: Place) {
 
 /// Says of each path whether it is a helper that travels with the plugin, or a part of the user's project.
 fn locate(reader: &mut Reader, server: &mut Server) {
-    let base = server.cwd.path().filter(|(folder, _)| *folder == Folder::Project).map(|(_, base)| base);
+    const CHANGES_FOLDER: [&str; 4] = ["--directory", "--prefix", "--cwd", "-C"];
+    let mut base = server.cwd.path().filter(|(folder, _)| *folder == Folder::Project).map(|(_, base)| base);
+    let runs_elsewhere = matches!(server.command.literal().map(path::stem), Some("docker" | "podman" | "ssh" | "wsl"));
+    let mut previous = String::new();
     for word in std::iter::once(&mut server.command).chain(&mut server.args) {
-        let (flag, file) = match (word.literal(), word.path(), &base) {
-            (_, Some((Folder::Project, file)), _) => (String::new(), file),
-            (Some(text), _, Some(base)) => {
-                let value = text.split_once('=').filter(|_| text.starts_with('-')).map_or(text, |(_, value)| value);
-                let is_script = path::has_extension(value, SCRIPTS) && !value.contains([':', '@', ' ']);
-                let is_dotted = value == "." || value.starts_with('.') && value.contains(['/', '\\']);
-                if path::is_absolute(value) || !is_script && !is_dotted {
-                    continue;
-                }
-                (text[..text.len() - value.len()].to_owned(), path::resolve(base, value))
-            }
-            _ => continue,
-        };
-        let folder = if flag.is_empty() && bundle_program(reader, &file) { Folder::Root } else { Folder::Project };
-        *word = [Part::Literal(flag)].into_iter().chain(Text::inside(folder, &file).parts().to_vec()).collect();
+        let text = word.literal().unwrap_or_default().to_owned();
+        let (flag, value) = text.split_at(text.find('=').filter(|_| text.starts_with('-')).map_or(0, |at| at + 1));
+        let is_folder = [flag.trim_end_matches('='), &previous].iter().any(|flag| CHANGES_FOLDER.contains(flag));
+        let is_script = path::has_extension(value, SCRIPTS) && !value.contains([':', '@']) && !runs_elsewhere;
+        let is_dotted = value == "." || value.starts_with('.') && value.contains(['/', '\\']);
+        let is_path = is_script || is_dotted || is_folder && !value.is_empty();
+        let relative =
+            base.as_ref().filter(|_| is_path && !path::is_absolute(value)).map(|base| path::resolve(base, value));
+        let rooted = word.path().filter(|(folder, _)| *folder == Folder::Project).map(|(_, file)| file);
+        if let Some(file) = rooted.or(relative) {
+            let folder = if flag.is_empty() && bundle_program(reader, &file) { Folder::Root } else { Folder::Project };
+            *word =
+                [Part::Literal(flag.into())].into_iter().chain(Text::inside(folder, &file).parts().to_vec()).collect();
+        }
+        // The words that follow are relative to that folder, and stay as they are.
+        base.take_if(|_| is_folder);
+        previous = text;
     }
 }
 

@@ -93,6 +93,33 @@ fn a_relative_argument_never_comes_to_mean_the_plugin() {
 }
 
 #[test]
+fn a_path_in_another_folder_or_a_container_is_left_alone() {
+    for (command, args, wanted) in [
+        ("uv", ["--directory", "/opt/db", "main.py"], "/opt/db"),
+        ("uv", ["--directory", "db", "main.py"], "${CLAUDE_PROJECT_DIR}/db"),
+        ("docker", ["run", "db", "main.py"], "db"),
+    ] {
+        let servers = json!({"servers": {"db": {"command": command, "args": args}}}).to_string();
+        let sandbox = Sandbox::with("shop", &[(".vscode/mcp.json", &servers)]);
+        sandbox.ok("export --to claude shop -o out");
+        assert_eq!(sandbox.read_json("out/.mcp.json")["mcpServers"]["db"]["args"], json!([args[0], wanted, "main.py"]));
+    }
+}
+
+#[test]
+fn a_script_with_spaces_or_accents_in_its_name_is_packaged() {
+    let hooks = json!({"hooks": {"stop": [{"command": "sh \".cursor/hooks/mon café.sh\" --quiet"}]}}).to_string();
+    let sandbox = Sandbox::with("shop", &[(".cursor/hooks.json", &hooks), (".cursor/hooks/mon café.sh", "true")]);
+    sandbox.ok("export --to cursor shop -o out");
+    let line = &sandbox.read_json("out/hooks/hooks.json")["hooks"]["stop"][0]["command"];
+    assert!(
+        line.as_str().unwrap().ends_with("sh \"${CURSOR_PLUGIN_ROOT}/.cursor/hooks/mon café.sh\" --quiet"),
+        "{line}"
+    );
+    assert_eq!(sandbox.read("out/.cursor/hooks/mon café.sh"), "true");
+}
+
+#[test]
 fn what_the_settings_switch_off_stays_off() {
     let servers = r#"{"mcpServers": {"a": {"command": "a"}, "b": {"command": "b"}, "c": {"command": "c"}}}"#;
     let settings = r#"{"disabledMcpjsonServers": ["a"], "permissions": {"deny": ["mcp__b__drop"]},

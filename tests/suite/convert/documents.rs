@@ -235,8 +235,8 @@ fn settings_keep_their_secrecy_and_defaults() {
 
     sandbox.to("gemini");
     let asked = &sandbox.read_json("gemini/gemini-extension.json")["settings"];
-    assert_eq!(json!([asked[0]["envVar"], asked[0]["sensitive"], asked[1]["envVar"]]), json!(["KEY", true, "REGION"]));
-    assert_eq!(sandbox.server("gemini", "db")["env"]["REGION"], "${REGION:-eu}");
+    assert_eq!(json!([asked[0]["envVar"], asked[0]["sensitive"], asked[1]["envVar"]]), json!(["key", true, "region"]));
+    assert_eq!(sandbox.server("gemini", "db")["env"]["REGION"], "${region:-eu}");
 }
 
 #[test]

@@ -106,6 +106,17 @@ fn matchers_cover_the_same_tools() {
 }
 
 #[test]
+fn a_hook_for_one_kind_of_tool_gets_a_matcher() {
+    each(
+        [("claude", "Bash"), ("codex", "Bash"), ("gemini", "run_shell_command"), ("vscode", "bash")],
+        |(to, shell)| {
+            let hooks = r#"{"version":1,"hooks":{"beforeShellExecution":[{"command":"guard","matcher":"git push"}]}}"#;
+            has(&only(&plugin("cursor", &[("hooks/hooks.json", hooks)]), to).1, shell);
+        },
+    );
+}
+
+#[test]
 fn gemini_gets_one_exact_matcher_for_each_way_to_start() {
     let sandbox = with_hook("claude", "SessionStart", "startup|clear", json!({"command": "true"}));
     sandbox.to("gemini");

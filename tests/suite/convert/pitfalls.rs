@@ -79,6 +79,16 @@ fn the_standard_gets_no_placeholder_that_would_shadow_a_variable() {
 }
 
 #[test]
+fn an_optional_variable_does_not_arrive_as_its_placeholder() {
+    // Codex skips a variable that is not set. These clients would pass on the text `${DIR}`.
+    let sandbox = with_server("codex", json!({"command": "npx", "env_vars": ["DIR"]}));
+    each(["claude", "cursor", "vscode"], |target| {
+        sandbox.to(target);
+        assert_ne!(sandbox.server(target, "db")["env"]["DIR"], "${DIR}");
+    });
+}
+
+#[test]
 fn a_setting_becomes_a_forwarded_variable_in_codex() {
     let sandbox = with_server("claude", json!({"command": "npx", "env": {"REGION": "${user_config.region}"}}));
     let setting = json!({"region": {"type": "string", "title": "Region", "description": "Where"}});

@@ -36,7 +36,7 @@ fn parse(reader: &mut Reader) {
 /// Everything beside the skill is its own, so the folder moves whole.
 fn lone(reader: &mut Reader, file: String) {
     let Some(skill) = documents::add(reader, Kind::Skill, "", Found { path: file.clone(), missed: None }) else {
-        return;
+        return reader.bundle_folder("");
     };
     let (name, description) = (name::slug(&skill.name, ""), skill.traits.description.clone());
     let folder = path::join("skills", &name);

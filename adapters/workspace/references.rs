@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use crate::adapters::syntax::reader::Reader;
 use crate::model::name::is_word;
 use crate::model::{Document, Kind, Plugin};
+use crate::report::Code;
 use crate::tree::path;
 
 pub const PROSE: &[&str] = &["md", "mdc", "markdown", "txt"];
@@ -40,12 +41,23 @@ fn is_in(file: &str, folders: &[&str]) -> bool {
 
 /// Packages each skill's folder, and what the documents point to.
 pub fn bundle(reader: &mut Reader) {
+    bundle_unreadable(reader);
     let documents = reader.out.plugin.documents.clone();
     for skill in documents.iter().filter(|document| document.kind == Kind::Skill && !document.folder().is_empty()) {
         reader.bundle_folder(skill.folder());
     }
     documents.iter().flat_map(mentions).for_each(|file| _ = reader.bundle(&file));
     reader.out.plugin.documents.iter_mut().filter(|document| document.kind == Kind::Skill).for_each(shorten_own_paths);
+}
+
+/// A document that cannot be read travels as it is, unless it is data, which may hold a credential.
+fn bundle_unreadable(reader: &mut Reader) {
+    let mut files = HashSet::new();
+    // Several clients may have tried the same file.
+    reader.out.findings.retain(|f| f.code != Code::DocumentUnreadable || files.insert(f.place.file.clone()));
+    for file in files.into_iter().flatten() {
+        _ = if super::is_configuration(&file) { reader.claim(&file) } else { reader.bundle(&file) };
+    }
 }
 
 pub fn bundle_licence(reader: &mut Reader) {

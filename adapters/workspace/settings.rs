@@ -58,7 +58,7 @@ pub fn codex(reader: &mut Reader, file: &str, config: &Value) {
 pub fn gemini(reader: &mut Reader, file: &str, config: &Value) {
     servers::read(reader, file, config, mcp::WRAPPER);
     let is_allowed = |name: &str| {
-        let is_listed = |list: &str| texts(config, list).any(|listed| listed == name);
+        let is_listed = |list: &str| texts(config, list).any(|listed| listed.trim().eq_ignore_ascii_case(name));
         !is_listed("/mcp/excluded") && (config.pointer("/mcp/allowed").is_none() || is_listed("/mcp/allowed"))
     };
     for (name, _) in json::members(&config["mcpServers"]).filter(|(name, _)| !is_allowed(name)) {

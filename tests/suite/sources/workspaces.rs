@@ -213,6 +213,16 @@ fn configuration_linked_from_outside_needs_root() {
 }
 
 #[test]
+fn a_document_that_cannot_be_read_is_named_once() {
+    for file in ["AGENTS.md", ".cursor/rules/a.mdc", ".agents/skills/a/SKILL.md", ".gemini/commands/a.toml"] {
+        let sandbox = Sandbox::with("shop", &[("CLAUDE.md", "Be brief.")]);
+        sandbox.write(&format!("shop/{file}"), b"caf\xe9");
+        let report = sandbox.ok("import shop").stdout;
+        assert_eq!(report.matches(&format!("warning[document-unreadable] {file}")).count(), 1, "{report}");
+    }
+}
+
+#[test]
 fn files_saved_on_windows_give_the_same_package() {
     for sample in ["vscode", "cursor", "codex", "claude", "gemini", "kiro", "opencode", "extension"] {
         let sandbox = Sandbox::new().fixture(&format!("sources/{sample}"), "plain/shop");

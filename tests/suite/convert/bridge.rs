@@ -33,6 +33,10 @@ impl Hooked {
             "src/hook.sh",
             format!("#!/bin/sh\ncall=$(cat)\nprintf '%s\\n' \"$call\" >> \"$HOME/../seen.json\"\n{script}\n"),
         );
+        Self::of(sandbox, target)
+    }
+
+    fn of(sandbox: Sandbox, target: &'static str) -> Self {
         sandbox.write("home/.keep", "");
         sandbox.write("project/.keep", "");
         sandbox.ok(&format!("export src --to {target} -o '{ROOT}'"));
@@ -328,4 +332,68 @@ fn a_gemini_guard_denies_in_claude() {
         assert_eq!(hook.denial(&hook.shell_call("ls")).as_deref(), Some("why"));
         assert_eq!(hook.seen()[0]["tool_name"], "run_shell_command");
     });
+}
+
+/// A script that saves its folder, `$MODE` and its arguments as `project/ran`.
+const RECORDER: &str = "#!/bin/sh\nprintf '%s\\n' \"$PWD\" \"$MODE\" \"$@\" > \"$HOME/../project/ran\"\n";
+
+#[test]
+#[ignore = "needs Node"]
+fn arguments_reach_the_script_unchanged() {
+    each(TARGETS, |target| {
+        let arguments = ["a  b", "it's", "$HOME", "`x`", "", "${CLAUDE_PLUGIN_ROOT}/x"];
+        let sandbox =
+            with_hook("claude", "SessionStart", "", json!({"command": "${CLAUDE_PLUGIN_ROOT}/h", "args": arguments}));
+        sandbox.write("src/h", RECORDER);
+        let hook = Hooked::of(sandbox, target);
+        hook.reply(&hook.payload(json!({"source": "startup"})));
+        let expected = arguments.join("\n").replace("${CLAUDE_PLUGIN_ROOT}", hook.sandbox.path(ROOT).to_str().unwrap());
+        assert_eq!(hook.sandbox.read("project/ran"), format!("{}\n\n{expected}\n", hook.project()));
+    });
+}
+
+#[test]
+#[ignore = "needs Node"]
+fn a_copilot_guard_keeps_its_folder_variables_and_strictness() {
+    each(["claude", "codex", "cursor", "gemini"], |target| {
+        let handler = json!({"type": "command", "bash": "./h; grep -qv forbidden", "powershell": "./h.ps1", "env": {"MODE": "a b"}});
+        let hooks = json!({"version": 1, "hooks": {"preToolUse": [handler]}}).to_string();
+        let hook = Hooked::of(plugin("vscode", &[("hooks/hooks.json", &hooks), ("h", RECORDER)]), target);
+        assert_eq!(hook.denial(&hook.shell_call("ls")), None);
+        assert_eq!(hook.sandbox.read("project/ran"), format!("{}\na b\n", hook.sandbox.path(ROOT).display()));
+        // In Copilot, exit code 1 denies.
+        assert!(hook.denial(&hook.shell_call("forbidden")).is_some());
+        has(&hook.sandbox.read(&format!("{ROOT}/hooks/hooks.json")), "h.ps1");
+    });
+}
+
+#[test]
+#[ignore = "needs Node"]
+fn a_guard_for_the_plugins_own_server_sees_its_own_name_for_the_tool() {
+    let names =
+        [("codex", "mcp__my_db__drop"), ("cursor", "MCP:drop"), ("vscode", "my-db-drop"), ("gemini", "mcp_my-db_drop")];
+    each(names, |(target, tool)| {
+        let own = "mcp__plugin_demo_my-db__drop";
+        let sandbox =
+            with_hook("claude", "PreToolUse", own, json!({"command": format!("grep -q {own} && exit 2; true")}));
+        sandbox.write("src/.mcp.json", r#"{"my-db":{"command":"x"}}"#);
+        let hook = Hooked::of(sandbox, target);
+        assert!(regex_lite::Regex::new(&handlers(&hook.sandbox, ROOT)[0].1).unwrap().is_match(tool));
+        assert!(
+            hook.denial(&hook.payload(json!({"tool_name": tool, "tool_input": {}, "toolName": tool, "toolArgs": {}})))
+                .is_some()
+        );
+    });
+}
+
+#[test]
+#[ignore = "needs Node"]
+fn exit_code_two_denies_whatever_is_printed() {
+    each(
+        ["head -c 300000 /dev/zero | tr '\\0' x >&2; exit 2", "echo '{\"decision\":\"approve\"}'; exit 2"],
+        |script| {
+            let hook = guard(script, "gemini");
+            assert!(hook.denial(&hook.shell_call(&"x".repeat(300_000))).is_some());
+        },
+    );
 }

@@ -196,3 +196,14 @@ fn a_hook_that_only_the_carry_holds_is_listed_when_it_returns() {
     sandbox.to("claude");
     has(&sandbox.convert("claude", "gemini", "back").finding("restored").to_string(), "BeforeModel");
 }
+
+#[test]
+fn an_always_on_rule_is_printed_at_the_start() {
+    each([("claude", "CLAUDE_PLUGIN_ROOT"), ("codex", "PLUGIN_ROOT")], |(target, root)| {
+        let sandbox = plugin("cursor", &[("rules/it's mine.mdc", "---\nalwaysApply: true\n---\nBe brief.\n")]);
+        sandbox.convert("src", target, "'my plugin'");
+        let file = sandbox.read_json("my plugin/hooks/rules.json");
+        let line = file["hooks"]["SessionStart"][0]["hooks"][0]["command"].as_str().unwrap();
+        assert_eq!(sandbox.shell(&format!("export {root}='my plugin'; {line}")).stdout, "Be brief.\n");
+    });
+}

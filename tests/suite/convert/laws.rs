@@ -287,3 +287,61 @@ fn a_damaged_carry_is_an_error_and_cannot_write_elsewhere() {
         assert!(output.code <= 1 && !sandbox.exists("escaped.md"), "{}", output.text());
     });
 }
+
+/// The same edit, made to a sample plugin or to any conversion of it, gives the same plugin.
+fn check_edit(format: &str, old: &str, new: &str) {
+    each(others(format), |via| {
+        let sandbox = Sandbox::new().fixture(format, "src");
+        sandbox.convert("src", via, "b");
+        ["src", "b"].iter().for_each(|folder| replace(&sandbox, folder, old, new));
+        sandbox.convert("b", format, "back");
+        sandbox.assert_same("src", "back");
+    });
+}
+
+#[test]
+fn an_edit_beside_translated_text_is_the_only_change() {
+    let edits = [
+        ("claude", "Undo the last", "Undo a"),
+        ("claude", "status.example.com/mcp", "status.example.com/v2"),
+        ("cursor", "Prefer iterators", "Prefer loops"),
+        ("cursor", "Write plainly", "Write briefly"),
+        ("gemini", "on a month", "on one month"),
+    ];
+    each(edits, |(format, old, new)| check_edit(format, old, new));
+}
+
+#[test]
+fn an_argument_edited_inside_a_shell_wrapper_is_the_only_change() {
+    check_edit("claude", "--cache", "--store");
+}
+
+#[test]
+fn a_deleted_translation_deletes_the_original() {
+    let cases = [
+        ("claude", "standard", "skills/ship", "commands/ship.md"),
+        ("claude", "gemini", "commands/ship.toml", "commands/ship.md"),
+        ("cursor", "codex", "skills/rust", "rules/rust.mdc"),
+        ("gemini", "standard", "com.github.copilot/rules", "GEMINI.md"),
+        ("claude", "gemini", "hooks", "hooks"),
+    ];
+    each(cases, |(format, via, translation, original)| {
+        let sandbox = Sandbox::new().fixture(format, "src");
+        sandbox.convert("src", via, "b");
+        assert_eq!(sandbox.shell(&format!("rm -r b/{translation} src/{original}")).code, 0);
+        sandbox.convert("b", format, "back");
+        sandbox.assert_same("src", "back");
+    });
+}
+
+#[test]
+fn a_restriction_survives_a_new_name() {
+    let sandbox = with_server("codex", json!({"command": "npx", "args": ["db-mcp"], "disabled_tools": ["drop"]}));
+    sandbox.ok("import src -o b --allow-wider-access");
+    sandbox.edit("b/mcp.json", "\"db\"", "\"store\"");
+    let warnings = sandbox.convert("b", "codex", "back").all("warning");
+    assert!(
+        sandbox.server("back", "store")["disabled_tools"] == json!(["drop"]) || warnings.contains("db"),
+        "{warnings}"
+    );
+}

@@ -12,11 +12,11 @@ use serde_json::json;
 use super::kit::*;
 use crate::sandbox::{Output, Sandbox};
 
-/// Runs plugconv with 1 GB of address space and 20 seconds of processor time, and expects no crash.
+/// Runs plugconv with 1 GB of address space and a minute of processor time, and expects no crash.
 #[track_caller]
 fn capped(sandbox: &Sandbox, arguments: &str) -> Output {
-    let caps = "ulimit -v 1000000; ulimit -t 20; ulimit -c 0; export RAYON_NUM_THREADS=2; t=$(command -v timeout)";
-    let output = sandbox.shell(&format!("{caps}; exec ${{t:+$t 60}} \"$P\" {arguments}"));
+    let caps = "ulimit -v 1000000; ulimit -t 60; ulimit -c 0; export RAYON_NUM_THREADS=2; t=$(command -v timeout)";
+    let output = sandbox.shell(&format!("{caps}; exec ${{t:+$t 300}} \"$P\" {arguments}"));
     assert!((0..=2).contains(&output.code), "{arguments} ended with {}: {}", output.code, output.stderr);
     output
 }

@@ -187,3 +187,23 @@ fn colour_is_only_for_those_who_ask() {
     lacks(&sandbox.ok("import old --dry-run").text(), "\u{1b}");
     has(&sandbox.ok("import old --color always").stdout, "\u{1b}[");
 }
+
+#[test]
+fn each_json_document_follows_its_schema() {
+    let sandbox = notes().fixture("claude", "other");
+    sandbox.write("broken/.claude-plugin/plugin.json", "{");
+    let cases = [
+        ("convert", sandbox.json("export other --to standard,codex -o out")),
+        ("convert", sandbox.json("import old --dry-run")),
+        ("convert", sandbox.json("import broken")),
+        ("inspect", sandbox.json("inspect other")),
+        ("validate", sandbox.json("validate other --client codex")),
+        ("diff", sandbox.json("diff old other")),
+        ("carry", sandbox.read_json("out/codex/dev.plugconv/carry.json")),
+        ("written", sandbox.read_json("out/codex/dev.plugconv/written.json")),
+    ];
+    each(cases, |(name, document)| {
+        let schema = std::fs::read(format!("{}/schemas/{name}.schema.json", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        jsonschema::validate(&serde_json::from_slice(&schema).unwrap(), &document).unwrap();
+    });
+}

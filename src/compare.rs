@@ -142,7 +142,14 @@ fn meaning(text: &Text) -> Text {
 fn servers(a: &Server, b: &Server, found: &mut Differences) {
     found.check("transport", a.transport == b.transport, "transport changed");
     found.check("command", meaning(&a.command) == meaning(&b.command), "command changed");
-    found.check("args", a.args.iter().map(meaning).eq(b.args.iter().map(meaning)), "argument changed");
+    let respelled = a.args.iter().zip(&b.args).find(|(a, b)| {
+        a.inputs().count() < b.inputs().count()
+            && a.to_string().replace(['{', '}'], "") == b.to_string().replace(['{', '}'], "")
+    });
+    let change = respelled.map_or("argument changed".into(), |(text, _)| {
+        format!("argument changed: the text {text} is taken for a variable")
+    });
+    found.check("args", a.args.iter().map(meaning).eq(b.args.iter().map(meaning)), change);
     found.map("env", "variable", &a.env, &b.env);
     found.check("cwd", a.cwd == b.cwd, "working folder changed");
     found.check("url", meaning(&a.url) == meaning(&b.url), "URL changed");

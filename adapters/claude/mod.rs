@@ -46,6 +46,8 @@ fn parse(reader: &mut Reader) {
     let plugin = &mut reader.out.plugin;
     let started: HashSet<String> = plugin.command_words().flat_map(Text::bundled_paths).collect();
     let is_for_the_model = reader.tree.under("bin").any(|(file, _)| !started.contains(file));
+    let is_off = reader.manifest.get("defaultEnabled") == Some(&json!(false));
+    plugin.features.retain(|feature| feature.name != "off by default" || is_off);
     plugin.features.retain(|feature| feature.path.as_deref() != Some("bin") || is_for_the_model);
 }
 

@@ -50,7 +50,7 @@ fn read(reader: &mut Reader) {
                 let is_moot = |f: &crate::report::Finding| f.components.contains(&key) && f.message.contains(&token);
                 reader.out.findings.retain(|finding| finding.code != Code::TokenUnexpanded || !is_moot(finding));
             }
-            server.env.entry(variable.to_owned()).or_insert_with(|| Part::variable(variable).into());
+            server.env.entry(variable.to_owned()).or_insert_with(|| Part::optional(variable).into());
         }
     }
 }
@@ -94,12 +94,8 @@ fn write(writer: &mut Writer) {
         }
     }
     let forwarding = writer.plugin.servers.iter().filter_map(|(name, server)| {
-        let variables: Vec<_> = server
-            .env
-            .iter()
-            .filter(|(key, value)| value.parts() == [Part::variable(key)])
-            .map(|(key, _)| key)
-            .collect();
+        let variables: Vec<_> =
+            server.env.iter().filter(|(key, value)| value.forwards(key)).map(|(key, _)| key).collect();
         // Codex wants a valid entry, and takes only `env_vars` from it.
         (!variables.is_empty()).then(|| (name.clone(), json!({"command": "unused", "env_vars": variables})))
     });

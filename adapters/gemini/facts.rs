@@ -70,7 +70,7 @@ pub static FACTS: Facts = Facts {
         adjust: |metadata| _ = metadata.version.get_or_insert_with(|| "0.0.0".into()),
     },
     skills: DocumentFacts {
-        needs: &[Need::NoBom, Need::Description, Need::Name],
+        needs: &[Need::Description, Need::Name],
         tokens: &BodyFacts { folders: FOLDERS, ..BodyFacts::SKILL },
         ..DocumentFacts::at(Location::fixed(&["skills"]))
     },
@@ -156,10 +156,10 @@ pub static FACTS: Facts = Facts {
     settings: Settings::Exported,
     language_servers: None,
     features: &[
-        FeatureFacts { name: "excluded tools", key: Some("excludeTools"), path: None },
-        FeatureFacts { name: "policies", key: None, path: Some("policies") },
-        FeatureFacts { name: "themes", key: Some("themes"), path: None },
-        FeatureFacts { name: "plan folder", key: Some("plan"), path: None },
+        FeatureFacts { name: "excluded tools", key: Some("excludeTools"), path: None, restricts: true },
+        FeatureFacts { name: "policies", key: None, path: Some("policies"), restricts: true },
+        FeatureFacts { name: "themes", key: Some("themes"), path: None, restricts: false },
+        FeatureFacts { name: "plan folder", key: Some("plan"), path: None, restricts: false },
     ],
     catalogs: &[],
     namespaces: &[],

@@ -5,11 +5,11 @@ mod hooks;
 
 use serde_json::{Value, json};
 
-use super::syntax::json;
 use super::syntax::reader::Reader;
 use super::syntax::writer::Writer;
+use super::syntax::{data, json, tools, traits};
 use super::{Adapter, Format};
-use crate::model::{Key, Kind, Object, Setting};
+use crate::model::{Key, Kind, Object, OptionValue, Part, ServerOption, Setting, Tool};
 
 const FORMAT: Format = Format("gemini");
 const MANIFEST: &str = "gemini-extension.json";
@@ -37,6 +37,44 @@ fn parse(reader: &mut Reader) {
         reader.out.plugin.settings.insert(key, setting);
     }
     reader.components();
+    // In `env`, a variable that is not set becomes empty here, where other clients would pass on the placeholder.
+    for (name, value) in reader.out.plugin.servers.values_mut().flat_map(|server| &mut server.env) {
+        if value.forwards(name) {
+            *value = Part::optional(name).into();
+        }
+    }
+    for (server, tool) in denied_mcp_tools(reader) {
+        let Some(options) = reader.out.plugin.servers.get_mut(&server).map(|server| &mut server.options) else {
+            continue;
+        };
+        match tool {
+            None => _ = options.insert(ServerOption::AllowedTools, OptionValue::List(Vec::new())),
+            Some(tool) => match options.entry(ServerOption::DeniedTools).or_insert(OptionValue::List(Vec::new())) {
+                OptionValue::List(denied) if !denied.contains(&tool) => denied.push(tool),
+                _ => {}
+            },
+        }
+    }
+}
+
+/// The tools of its own servers that an extension switches off from outside their entries. `None` is all of them.
+fn denied_mcp_tools(reader: &Reader) -> Vec<(String, Option<String>)> {
+    let text = |value: &Value, key: &str| value.get(key).and_then(json::text);
+    let policies = reader.tree.under("policies").filter_map(|(path, file)| data::parse(path, file.text().ok()?).ok());
+    let rules: Vec<Value> =
+        policies.flat_map(|policy| json::items(policy.get("rule").unwrap_or_default()).to_vec()).collect();
+    let denials = rules.iter().filter(|rule| text(rule, "decision").as_deref() == Some("deny"));
+    let by_policy = denials.flat_map(|rule| {
+        let prefix = text(rule, "mcpName").map(|server| format!("mcp_{server}_")).unwrap_or_default();
+        let tools = rule.get("toolName").map_or(vec!["*".into()], traits::list);
+        tools.into_iter().map(move |tool| prefix.clone() + &tool)
+    });
+    let names = traits::list(reader.manifest.get("excludeTools").unwrap_or_default()).into_iter().chain(by_policy);
+    let own = |name: String| match tools::read_mcp(&name, &facts::TOOLS, &reader.out.plugin)? {
+        Tool::Mcp { server, tool } => Some((server, tool)),
+        _ => None,
+    };
+    names.filter_map(own).collect()
 }
 
 fn write(writer: &mut Writer) {

@@ -84,6 +84,12 @@ fn split(path: &str, text: &str) -> Result<(Frontmatter, std::sync::Arc<str>), (
     }
     if !data::is_toml(path) {
         let (frontmatter, body) = Frontmatter::split(text);
+        let is_unclosed = body
+            .strip_prefix("---")
+            .is_some_and(|rest| ["name:", "description:"].iter().any(|key| rest.trim_start().starts_with(key)));
+        if is_unclosed && !frontmatter.is_present() {
+            return Err((1, "its frontmatter is never closed with ---".into()));
+        }
         return Ok((frontmatter, body.into()));
     }
     let table = data::parse(path, text).map_err(|fault| (fault.line, fault.message))?;

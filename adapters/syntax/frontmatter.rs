@@ -47,8 +47,9 @@ impl Frontmatter {
         if let Some(opening) = lines.next().filter(|line| is_fence(line)) {
             let from = text.len() - unmarked.trim_start().len() + opening.len();
             let mut to = from;
+            let is_closed = lines.clone().any(is_fence);
             for line in lines {
-                if is_fence(line) {
+                if is_fence(line) || !is_closed && line.trim_end() == "..." {
                     return (Self::parse(&text[..from], &text[from..to], line), &text[to + line.len()..]);
                 }
                 to += line.len();
@@ -85,6 +86,9 @@ impl Frontmatter {
         }
         let opening_lines = opening.matches('\n').count();
         let fault = match fault {
+            _ if end.starts_with('.') => {
+                Some(SyntaxError { line: opening_lines + lines.len() + 1, message: "it must end with ---".into() })
+            }
             _ if opening_lines > 1 => Some(SyntaxError { line: 1, message: "blank lines come before it".into() }),
             fault => fault.map(|fault| SyntaxError { line: fault.line + opening_lines, ..fault }),
         };
@@ -179,6 +183,7 @@ impl Frontmatter {
         entries.reverse();
         *self.edit() = entries;
         self.start = format!("---{}", self.line_end());
+        self.end = self.end.replace("...", "---");
         self.fault = None;
     }
 

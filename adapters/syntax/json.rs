@@ -25,7 +25,21 @@ pub const OPTIONS: ParseOptions = ParseOptions {
 
 fn syntax_tree<'a>(text: &'a str, options: &ParseOptions) -> Result<ast::Value<'a>, SyntaxError> {
     jsonc_parser::parse_to_ast(text, &CollectOptions::default(), options)
-        .map_err(|error| SyntaxError { line: error.line_display(), message: error.kind().to_string() })?
+        .map_err(|error| {
+            let word: String = text
+                .get(error.range().start..)
+                .unwrap_or_default()
+                .chars()
+                .take_while(|c| c.is_alphabetic() || "`'".contains(*c))
+                .take(8)
+                .collect();
+            let at =
+                if word.is_empty() { format!("in column {}", error.column_display()) } else { format!("at {word}") };
+            SyntaxError {
+                line: error.line_display(),
+                message: format!("{} {at}", error.kind().to_string().to_lowercase()),
+            }
+        })?
         .value
         .ok_or_else(|| SyntaxError { line: 1, message: "the file holds no value".into() })
 }

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{data, documents, hooks, json, language_servers, manifest, mcp};
 use crate::adapters::Format;
 use crate::client::Facts;
-use crate::model::{Feature, Key, Kind, Layout, Object, Plugin};
+use crate::model::{Document, Feature, Key, Kind, Layout, Object, Plugin, is_aside};
 use crate::report::{Class, Code, Finding, Place};
 use crate::tree::Tree;
 
@@ -42,6 +42,18 @@ impl Parsed {
         }
         let skips = self.findings.iter().rev().filter(|finding| finding.code.class() == Class::Skips);
         skips.flat_map(|finding| finding.components.iter().map(move |key| (key.clone(), finding))).collect()
+    }
+
+    /// Some clients load a README among the commands, but it is not converted as one.
+    pub fn without_asides(mut self, tree: &Tree) -> Self {
+        let is_meant = |document: &Document| {
+            matches!(document.kind, Kind::Skill) || !is_aside(&document.path) || document.traits.description.is_some()
+        };
+        for aside in self.plugin.documents.extract_if(.., |document| !is_meant(document)) {
+            self.findings.retain(|finding| !finding.components.contains(&aside.key()));
+            self.plugin.files.extend(tree.get(&aside.path).map(|file| (aside.path.clone(), file.clone())));
+        }
+        self
     }
 
     pub fn place(&self, key: &Key) -> Place {

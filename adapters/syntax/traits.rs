@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::frontmatter::Frontmatter;
 use super::{json, tools};
+use crate::adapters::Format;
 use crate::client::{AccessKeys, DocumentFacts, Facts, ManualSwitch, RuleKeys};
 use crate::model::{Access, Document, Kind, Plugin, Traits};
 use crate::report::{Code, Finding, Place};
@@ -128,6 +129,12 @@ pub fn write_manual(document: &mut Document, switches: &[ManualSwitch], files: &
 /// Says `wanted` in the client's keys, which must be able to.
 pub fn write_access(head: &mut Frontmatter, wanted: &Access, keys: &AccessKeys, plugin: &Plugin) {
     let spell = |names: Vec<String>, as_list: bool| if as_list { json!(names) } else { json!(names.join(", ")) };
+    let others = Format::all().map(|format| &format.facts().agents.access);
+    for key in others.flat_map(|other| other.read_only.iter().map(|(key, _)| *key).chain(other.denied)) {
+        if head.text(key).is_some_and(|value| key != "permissionMode" || value == "readonly") {
+            head.remove(key);
+        }
+    }
     match (keys.allowed, &wanted.allowed) {
         (Some((key, as_list)), Some(allowed)) => {
             head.set(key, spell(tools::spell_list(allowed, keys.tools, plugin), as_list))

@@ -6,7 +6,7 @@ use crate::adapters::standard;
 use crate::adapters::syntax::json;
 use crate::adapters::syntax::manifest::{CORE, wrong_name, wrong_type};
 use crate::client::*;
-use crate::model::{Folder, ServerOption, Transport};
+use crate::model::{Folder, Id, ServerOption, Transport};
 
 /// The Copilot runtime, which also drives VS Code's default harness.
 pub static COPILOT: Client = Client {
@@ -56,9 +56,10 @@ pub static VSCODE: Client = Client {
 const TOKENS: BodyFacts = BodyFacts { arguments: Some("$ARGUMENTS"), positional: true, ..BodyFacts::SKILL };
 
 const SKILLS: DocumentFacts = DocumentFacts {
-    depth: 2,
+    depth: 8,
     lone: true,
-    needs: &[Need::Yaml, Need::Description, Need::ShortDescription, Need::ShortName],
+    lists: |document| vec![Id { kind: document.kind, name: document.name.replace(' ', "-") }],
+    needs: &[Need::Yaml, Need::Frontmatter, Need::ShortDescription, Need::ShortName],
     keys: &["allowed-tools", "argument-hint", "disable-model-invocation", "user-invocable", "context"],
     manual: &[ManualSwitch::Key],
     tokens: &TOKENS,

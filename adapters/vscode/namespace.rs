@@ -27,6 +27,11 @@ pub const LANGUAGE_SERVERS: LanguageServerFacts =
     LanguageServerFacts { location: Location::fixed(&["com.github.copilot/lsp.json"]), ..facts::LANGUAGE_SERVERS };
 
 pub const FEATURES: &[FeatureFacts] = &[
-    FeatureFacts { name: "Copilot extensions", key: None, path: Some("com.github.copilot/extensions") },
-    FeatureFacts { name: "automations", key: None, path: Some("automations") },
+    FeatureFacts {
+        name: "Copilot extensions",
+        key: None,
+        path: Some("com.github.copilot/extensions"),
+        restricts: false,
+    },
+    FeatureFacts { name: "automations", key: None, path: Some("automations"), restricts: false },
 ];

@@ -54,6 +54,16 @@ pub fn between(
     original: Option<&Value>,
     records: &mut Vec<Record>,
 ) {
+    // Arguments are fields of their own, so that editing one does not bring back the target's reading of the others.
+    if let (Some(Value::Array(new)), Some(Value::Array(old))) = (written, original)
+        && field.ends_with("/args")
+        && new.len() == old.len()
+    {
+        let pairs = new.iter().zip(old).enumerate();
+        return pairs.for_each(|(index, (new, old))| {
+            between(component, &format!("{field}/{index}"), Some(new), Some(old), records)
+        });
+    }
     let (Some(Value::Object(new)), Some(Value::Object(old))) = (written, original) else {
         return records
             .extend((written != original).then(|| Record::new(component, field, written.cloned(), original.cloned())));
@@ -75,6 +85,12 @@ pub fn restore<'a>(value: &mut Option<Value>, records: impl IntoIterator<Item = 
         let object = |value: &'_ mut Option<Value>, pointer: &str| {
             value.as_mut()?.pointer_mut(pointer)?.as_object_mut().map(std::mem::take)
         };
+        let present =
+            value.as_mut().filter(|_| record.order.is_none()).and_then(|value| value.pointer_mut(&record.field));
+        if let Some((slot, original)) = present.filter(|slot| Some(&**slot) == written).zip(original) {
+            slot.clone_from(original);
+            continue;
+        }
         let (pointer, key) = match (&record.order, json::split(&record.field)) {
             (Some(_), _) => (record.field.as_str(), None),
             (None, Some((parent, key))) => (parent, Some(key)),

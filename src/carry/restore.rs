@@ -11,7 +11,7 @@ use super::record::{self, Record};
 use super::{fields, hunks, origin, retranslated, without_text};
 use crate::adapters::syntax::hooks;
 use crate::fit::{METADATA, Moves};
-use crate::model::{Document, HookSet, Key, Kind, OptionValue, Plugin, Server};
+use crate::model::{Document, HookSet, Key, Kind, OptionValue, Plugin, Server, Text};
 use crate::report::{Code, Finding, listing};
 use crate::tree::{Tree, digest};
 
@@ -171,10 +171,11 @@ fn servers(plugin: &mut Plugin, groups: &Groups, done: &mut Restored) -> serde_j
         done.runnable.push(format!("server {name}"));
         let Some(current) = current else { return };
         let now = fields(current);
-        let edited = |field: &str| group.iter().any(|record| record.field == field && !record.still_holds(&now));
+        let edited =
+            |field: &str| group.iter().any(|record| record.field.starts_with(field) && !record.still_holds(&now));
         if current.is_local() && restored.command != current.command && (edited("/args") || edited("/command")) {
-            // A wrapper's script and what it replaced make sense only whole.
-            let Server { command, args, env, cwd, .. } = current.clone();
+            // Failing that, a wrapper's script and what it replaced make sense only whole.
+            let Server { command, args, env, cwd, .. } = unwrapped(current, group).unwrap_or_else(|| current.clone());
             *restored = Server { command, args, env, cwd, ..restored.clone() };
         }
         let moved = !current.is_local() && written(group, "origin").is_some_and(|old| old != origin(current));
@@ -192,6 +193,33 @@ fn servers(plugin: &mut Plugin, groups: &Groups, done: &mut Restored) -> serde_j
             }
         }
     })
+}
+
+/// The original of a server that we wrapped in `sh -c`, with the edits made since to the words after `exec`.
+fn unwrapped(current: &Server, group: &[&Record]) -> Option<Server> {
+    let script = group.iter().find_map(|record| match record.field.as_str() {
+        "/args" => record.written.as_ref()?.get(1),
+        field => record.written.as_ref().filter(|_| field == "/args/1"),
+    });
+    let mut as_written = current.clone();
+    let edited = std::mem::replace(as_written.args.get_mut(1)?, Text::from(script?.as_str()?.to_owned())).to_string();
+    let original = patched(Some(&as_written), group).ok()?.filter(|original| original.args != as_written.args)?;
+    let written = as_written.args.get(1)?.to_string();
+    let ((steps, old), (same_steps, new)) = (written.split_once("exec ")?, edited.split_once("exec ")?);
+    let known: HashMap<String, &Text> = shlex::split(old)?.into_iter().zip(original.words()).collect();
+    let word = |word: String| {
+        known
+            .get(&word)
+            .map(|text| (*text).clone())
+            .or_else(|| (!word.contains(['$', '|', '&', ';', '>'])).then(|| word.as_str().into()))
+    };
+    let mut words = shlex::split(new)
+        .filter(|_| steps == same_steps)?
+        .into_iter()
+        .map(word)
+        .collect::<Option<Vec<Text>>>()?
+        .into_iter();
+    Some(Server { command: words.next()?, args: words.collect(), ..original.clone() })
 }
 
 /// A restriction outlives a new name: a missing server is looked for by what it starts or connects to.

@@ -206,4 +206,6 @@ pub struct FeatureFacts {
     pub key: Option<&'static str>,
     /// The file or folder that holds it by default.
     pub path: Option<&'static str>,
+    /// Whether the model can do more without it.
+    pub restricts: bool,
 }

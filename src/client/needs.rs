@@ -14,6 +14,7 @@ pub enum Need {
     NoBom,
     /// Frontmatter, if there is any, is valid YAML.
     Yaml,
+    Frontmatter,
     Description,
     ShortDescription,
     Name,
@@ -43,7 +44,8 @@ impl Need {
         match self {
             Self::NoBom => head.has_bom().then(|| (1, "it starts with a byte order mark".into())),
             Self::Yaml => head.fault().map(|f| (f.line, format!("its frontmatter is not valid YAML: {}", f.message))),
-            Self::Description if !head.is_present() => Some((1, "it has no frontmatter".into())),
+            Self::Frontmatter | Self::Description if !head.is_present() => Some((1, "it has no frontmatter".into())),
+            Self::Frontmatter => None,
             Self::Description => (length("description") == 0 || !is_text("description"))
                 .then(|| at("description", "it has no description that is text".into())),
             Self::ShortDescription => Some(length("description")).filter(|n| *n > LONGEST_DESCRIPTION).map(|n| {

@@ -1,6 +1,6 @@
 //! `diff`: two plugins in any formats, compared by meaning.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -12,7 +12,7 @@ use crate::adapters::syntax::{BOM, json};
 use crate::compare;
 use crate::error::Result;
 use crate::fit::Moves;
-use crate::model::{Component, Kind, Plugin};
+use crate::model::{Component, Kind, Plugin, Server, Text};
 use crate::pipeline::Source;
 use crate::report::{Finding, locate};
 use crate::source::{Folder, Input, Repository};
@@ -146,11 +146,20 @@ fn plugins(a: &Plugin, b: &Plugin, note: &mut impl FnMut(String, String)) {
             component.id().name,
         )
     };
+    let [inputs_a, inputs_b] = [a, b]
+        .map(|plugin| plugin.servers.values().flat_map(Server::texts).flat_map(Text::inputs).collect::<HashSet<_>>());
+    let shared_inputs = &inputs_a & &inputs_b;
     let mut moves = Moves::default();
     for (_, a, b) in matched.into_iter().chain(pairs(lone_a, lone_b, by_name)) {
         let Some(subject) = a.or(b).map(|component| component.id().to_string()) else { continue };
         let Some((a, b)) = a.zip(b) else {
-            note(subject, only_in(a.is_some()));
+            // Some clients want each variable declared, which changes nothing for a server that already uses it.
+            let is_declaration = a
+                .or(b)
+                .is_some_and(|lone| matches!(lone, Component::Setting(name, _) if shared_inputs.contains(&name)));
+            if !is_declaration {
+                note(subject, only_in(a.is_some()));
+            }
             continue;
         };
         if a.id().kind != b.id().kind {

@@ -1,6 +1,7 @@
 //! What a converted repository holds besides its plugins: the target's marketplaces, and the other files as they were.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
 use super::convert::Outcome;
 use super::deliver::{Delivery, Origin};
@@ -12,7 +13,7 @@ use crate::error::Result;
 use crate::model::{Metadata, name};
 use crate::pipeline::catalogs;
 use crate::plan::Patch;
-use crate::report::{Code, Report};
+use crate::report::{Code, Finding, Report};
 use crate::secrets;
 use crate::source::Folder;
 
@@ -58,6 +59,7 @@ impl Delivery<'_> {
         if !self.conversion.options.bare {
             Carry { files: carried, ..Carry::default() }.put(&mut tree);
         }
+        findings.extend(self.leftovers(plugins));
         findings.retain(|finding| !outcome.findings.contains(finding));
         outcome.findings.append(&mut findings);
         if !outcome.findings.iter().any(|finding| finding.is_error())
@@ -69,6 +71,25 @@ impl Delivery<'_> {
             outcome.patch.append(delivered.patch);
         }
         Ok(())
+    }
+
+    /// Outputs of an earlier run, beside those of this one.
+    fn leftovers(&self, plugins: &[Converted]) -> Vec<Finding> {
+        let places: HashSet<PathBuf> = plugins.iter().map(|plugin| self.root.join(&plugin.place)).collect();
+        let holders: BTreeSet<&Path> =
+            places.iter().filter_map(|place| place.parent()).filter(|_| !self.is_first).collect();
+        let siblings = holders
+            .into_iter()
+            .flat_map(|holder| holder.read_dir().into_iter().flatten().flatten())
+            .map(|entry| entry.path());
+        let stale: BTreeSet<PathBuf> =
+            siblings.filter(|folder| !places.contains(folder) && folder.join(carry::FOLDER).is_dir()).collect();
+        stale
+            .iter()
+            .map(|folder| {
+                Code::OutputStale.say(format!("{} is from a plugin that the source no longer has.", folder.display()))
+            })
+            .collect()
     }
 }
 
@@ -124,6 +145,6 @@ fn entries(live: &[Catalog], earlier: &[Catalog], plugins: &[Converted], outcome
         (entry.name, entry.origin) = (plugin.metadata.name.clone(), catalog::Origin::Local(plugin.place.clone()));
         Some(entry.without_components())
     };
-    let mut names = std::collections::HashSet::new();
+    let mut names = HashSet::new();
     entries.into_iter().filter_map(convert).filter(|entry| names.insert(entry.name.clone())).collect()
 }

@@ -25,13 +25,23 @@ impl Fit<'_> {
             }
         } else if let (Some(_), None) = (&wanted.allowed, &granted.allowed) {
             let now = if granted.read_only { "every tool that only reads" } else { "every tool" };
-            self.note(key, &["access"], format!("gains {now}"));
+            let loses_shell = wanted.grants(Ability::Shell) && granted.read_only;
+            self.note(
+                key,
+                &["access"],
+                format!(
+                    "gains {now}{}",
+                    if loses_shell { ", and is read-only, so its commands cannot change anything" } else { "" }
+                ),
+            );
             let message =
                 format!("{} has no tool list for the {} {name}, which gains {now}.", self.facts().title, key.0);
             self.report(key, Code::AccessWidened, message);
         } else {
             let kept = granted.allowed.as_deref().unwrap_or_default();
-            let lost = listing(wanted.allowed.iter().flatten().filter(|tool| !kept.contains(tool)));
+            let lost = listing(
+                wanted.allowed.iter().flatten().filter(|tool| !kept.contains(tool) && !wanted.denied.contains(tool)),
+            );
             self.fate(key).explained.push("access");
             if !lost.is_empty() {
                 self.note(key, &[], format!("has no equivalent of {lost}"));
@@ -56,6 +66,8 @@ fn expressible(wanted: &Access, keys: &AccessKeys, plugin: &Plugin) -> Access {
             // An agent that may delegate could have another do what it may not.
             Tool::Builtin(Ability::Delegate) => wanted.allowed.is_some(),
             Tool::Builtin(ability) => wanted.grants(*ability),
+            // Nothing says which of a server's tools only read.
+            Tool::Mcp { .. } if wanted.read_only && wanted.allowed.is_none() => false,
             Tool::Mcp { server, tool } => !wanted.denied.iter().any(|denied| match denied {
                 Tool::Mcp { server: other, tool: one } => {
                     (other == server || other == "*") && (one == tool || one.is_none() || tool.is_none())

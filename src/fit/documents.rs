@@ -5,7 +5,7 @@ use super::{Fit, Outcome, bodies, repairs};
 use crate::adapters::syntax::{data, documents, traits};
 use crate::client::{Delivery, DocumentFacts, Naming, Need};
 use crate::model::{Document, Key, Kind};
-use crate::report::listing;
+use crate::report::{Code, listing};
 use crate::tree::path;
 
 impl Fit<'_> {
@@ -72,6 +72,13 @@ impl Fit<'_> {
         let acted_on = self.brief.origin.facts().documents(key.0).keys.iter();
         let ignored = acted_on.filter(|name| !facts.keys.contains(name) && !COVERED.contains(name));
         let ignored = listing(ignored.filter(|name| document.frontmatter.get(name).is_some()));
+        if ignored.contains("hooks") {
+            let message = format!(
+                "The hooks in the frontmatter of {} {} do not run, so they guard nothing.",
+                key.0, document.name
+            );
+            self.report(key, Code::HookInactive, message);
+        }
         // Where unknown keys are taken out, that repair names them.
         if !ignored.is_empty() && !facts.needs.iter().any(|need| matches!(need, Need::OnlyKeys(_))) {
             self.note(key, &[], format!("{ignored} no longer in effect"));
@@ -94,6 +101,7 @@ impl Fit<'_> {
         if key.0 != Kind::Command {
             frontmatter.retain(|entry| matches!(entry.key.as_str(), "name" | "description"));
         }
+        frontmatter.set("name", document.name.as_str());
         let note = match key.0 {
             Kind::Agent => "runs as a skill, in the main conversation",
             Kind::Rule => "applies when its skill is chosen",

@@ -19,7 +19,10 @@ impl Fit<'_> {
         let of = |format: Option<Format>| sets.iter().filter(|set| Some(set.format) == format).collect::<Vec<_>>();
         for facts in self.facts().hooks {
             let own = of(Some(facts.format));
-            let is_native = facts.format == self.facts().format;
+            let in_namespace = |set: &&HookSet| {
+                Format::STANDARD.facts().hooks.iter().any(|hooks| set.path.as_deref() == Some(hooks.file))
+            };
+            let is_native = facts.format == self.facts().format && !own.iter().any(in_namespace);
             let loads = |set: &&HookSet| {
                 (facts.rejects)(&set.document).is_none() && set.hooks.iter().all(|hook| facts.knows(&hook.spelled))
             };
@@ -192,9 +195,8 @@ impl Fit<'_> {
         settings.sort_by(|a, b| a.0.cmp(&b.0));
         let words = [command.line.clone()];
         for (name, value) in folders.chain(settings).filter(|(name, value)| value.parts() != [Part::variable(name)]) {
-            if !facts.supplies.iter().any(|(supplied, _)| *supplied == name)
-                && mentions(&words, &name, &self.plugin.files)
-            {
+            let is_supplied = facts.supplies.iter().any(|(supplied, _)| *supplied == name) && !value.uses(Folder::Data);
+            if !is_supplied && mentions(&words, &name, &self.plugin.files) {
                 command.env.entry(name).or_insert(value);
             }
         }

@@ -71,7 +71,8 @@ impl Fit<'_> {
     fn place_skills(&mut self, indices: &[usize], placements: &mut [Placement], names: &mut Names) {
         let (facts, documents) = (&self.brief.facts.skills, &self.plugin.documents);
         let name_is_folder = facts.needs.iter().any(|need| matches!(need, Need::NameIsFolder));
-        let own_folders: HashSet<&str> = documents.iter().filter_map(|document| own_folder(document, facts)).collect();
+        // Some readers of a format look only one level down, even where others look further.
+        let depth = if facts.nests { facts.depth } else { 1 };
         let scripted = std::cell::LazyCell::new(|| folders_named_in_scripts(&self.plugin.files));
 
         let (mut folders, mut movers) = (Names::default(), Vec::new());
@@ -84,10 +85,7 @@ impl Fit<'_> {
                 placement.name = name::slug(&document.name, "");
             }
             let below = own_folder(document, facts).and_then(|folder| path::within(folder, facts.folder));
-            let inside_another =
-                path::ancestors(path::parent(document.folder())).any(|holder| own_folders.contains(holder));
-            let found =
-                below.filter(|below| path::ancestors(below).count() <= facts.depth && (facts.nests || !inside_another));
+            let found = below.filter(|below| path::ancestors(below).count() <= depth);
             let pinned = |folder: &str| name::slug(folder, "") == folder && scripted.contains(folder);
             match found {
                 Some(folder) if !name_is_folder || folder == placement.name || pinned(folder) => {

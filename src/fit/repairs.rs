@@ -52,7 +52,7 @@ fn meet(need: Need, document: &mut Document) -> Option<Repair> {
             head.repair();
             done("frontmatter", "frontmatter rewritten as valid YAML")
         }
-        Need::Description => {
+        Need::Frontmatter | Need::Description => {
             let note =
                 if traits.description.is_some() { "description quoted" } else { "description taken from its text" };
             head.set("description", traits.description.get_or_insert_with(|| summary(&body.text, name)).as_str());

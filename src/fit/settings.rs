@@ -29,7 +29,23 @@ impl Fit<'_> {
         match mechanism {
             Settings::None => self.dissolve(&used.into_iter().map(|(input, _)| input).collect()),
             Settings::Declared => self.declare(&servers, used),
-            Settings::Tokens(_) | Settings::Exported => {}
+            // Its defaults are in the values that use them.
+            Settings::Exported => self
+                .plugin
+                .settings
+                .clone()
+                .into_keys()
+                .for_each(|key| self.note(&Key(Kind::Setting, key), &["default"], "")),
+            Settings::Tokens(_) => {
+                let is_awaited = |(key, _): &&(String, String)| {
+                    self.plugin.settings.get(key).is_some_and(|setting| setting.required && setting.default.is_none())
+                };
+                for (key, server) in used.iter().filter(is_awaited).cloned().collect::<Vec<_>>() {
+                    if self.brief.origin != self.facts().format {
+                        self.note(&Key(Kind::Server, server), &[], format!("is not loaded until the user sets {key}"));
+                    }
+                }
+            }
         }
         self.plugin.servers = servers;
     }
@@ -60,6 +76,9 @@ impl Fit<'_> {
         let default = setting.and_then(Setting::default_text).filter(|default| !default.contains(['{', '}']));
         match mechanism {
             Settings::Tokens(_) if setting.is_some() => part,
+            Settings::Declared if setting.is_some_and(|setting| !setting.required) && default.is_none() => {
+                Part::optional(key)
+            }
             Settings::Declared | Settings::Exported if setting.is_some() && default.is_none() => part,
             _ => Part::Variable { name: self.variables.get(key).unwrap_or(key).clone(), default },
         }
@@ -83,8 +102,10 @@ impl Fit<'_> {
         }
         if let Some((key, _)) = exported.first().cloned() {
             let variables = listing(exported.iter().map(|(_, variable)| variable));
-            let message =
-                format!("{} does not ask for settings. Users must export {variables} instead.", self.facts().title);
+            let message = format!(
+                "Nobody is asked for settings under {}. Users must export {variables} instead.",
+                self.facts().title
+            );
             self.report(&key, Code::SettingAsVariable, message);
         }
     }

@@ -38,8 +38,7 @@ impl Fit<'_> {
         let settable = |name: &String, value: &Text| {
             let supplied =
                 facts.supplies.iter().any(|(own, folder)| own == name && *value == Text::inside(*folder, ""));
-            supplied
-                || !facts.blocked.contains(&name.as_str()) && (works(value) || value.parts() == [Part::variable(name)])
+            supplied || !facts.blocked.contains(&name.as_str()) && (works(value) || value.forwards(name))
         };
         let startable = facts.command != CommandStyle::Contained
             || server.command.path().is_some_and(|(folder, _)| folder == Folder::Root)
@@ -63,9 +62,7 @@ impl Fit<'_> {
                 format!("Server {} starts through sh -c, so it needs a POSIX shell.", key.1),
             );
         }
-        let inherited = listing(
-            server.env.iter().filter(|(name, value)| value.parts() == [Part::variable(name)]).map(|(name, _)| name),
-        );
+        let inherited = listing(server.env.iter().filter(|(name, value)| value.forwards(name)).map(|(name, _)| name));
         if facts.variables == Variables::Inherited && !inherited.is_empty() {
             let overlay = if self.facts().hooks.is_empty() {
                 ""
@@ -105,13 +102,8 @@ impl Fit<'_> {
     }
 }
 
-/// Leaves to the client and the shell what they can pass on under its own name.
+/// A shell replaces the variables in its own script, so the client need only pass them on.
 fn forward(server: &mut Server) {
-    for (name, value) in &mut server.env {
-        if value.parts() == [Part::Variable { name: name.clone(), default: Some(String::new()) }] {
-            *value = Part::variable(name).into();
-        }
-    }
     if let (true, Some(script)) = (server.is_shell_script(), server.args.get_mut(1)) {
         for name in script.inputs() {
             server.env.entry(name.to_owned()).or_insert_with(|| Part::variable(name).into());
@@ -159,7 +151,7 @@ struct Wrapper<'a> {
 impl Wrapper<'_> {
     fn wrap(mut self, server: &Server, exported: &[String]) -> Server {
         let mut steps = Vec::new();
-        let uses = |folder| server.needs(folder) || server.cwd.uses(folder);
+        let uses = |folder| server.needs(folder) || server.cwd != self.start && server.cwd.uses(folder);
         if let Some((folder, below)) =
             self.start.path().filter(|(folder, _)| self.facts.token(*folder).is_none() && uses(*folder))
         {

@@ -45,11 +45,10 @@ impl Fit<'_> {
         taken.sort();
         taken.iter().for_each(|file| _ = self.plugin.files.remove(file));
         if !taken.is_empty() {
-            self.findings.push(Code::FilesCarried.say(format!(
-                "{} would misread {}, so the output leaves that out.",
-                facts.title,
-                listing(&taken)
-            )));
+            self.findings.push(
+                Code::FilesCarried
+                    .say(format!("The output leaves out {}, which clients could misread there.", listing(&taken))),
+            );
         }
     }
 }

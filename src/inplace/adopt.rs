@@ -177,6 +177,12 @@ fn padded(mut own: Plugin, common: &Plugin, facts: &Facts) -> Plugin {
         .filter(|(key, _)| !holds(key))
         .for_each(|(key, value)| json::put(&mut metadata, &json::child("", key), value.clone()));
     own.metadata = serde_json::from_value(metadata).unwrap_or(own.metadata);
+    for (name, server) in own.servers.iter_mut().filter(|_| !facts.servers.expands_variables()) {
+        for (variable, value) in server.env.iter_mut().filter(|(variable, value)| value.forwards(variable)) {
+            let shared = common.servers.get(name).and_then(|server| server.env.get(variable));
+            *value = shared.filter(|shared| shared.forwards(variable)).unwrap_or(value).clone();
+        }
+    }
     if facts.settings == Settings::None {
         own.settings.clone_from(&common.settings);
     }

@@ -43,9 +43,9 @@ pub fn sources(tree: &Tree, stored: &Stored) -> Tree {
     sources
 }
 
-/// A migrated folder as a standard package with a carry, which is how it is converted.
-pub fn as_package(tree: &Tree, name: &str) -> Option<(Parsed, Carry)> {
-    let stored = Stored::read(tree)?.ok()?;
+/// A migrated folder as a standard package with a carry, which is how it is converted. `tree` has no credentials.
+pub fn as_package(on_disk: &Tree, tree: &Tree, name: &str) -> Option<(Parsed, Carry)> {
+    let stored = Stored::read(on_disk)?.ok()?;
     let hooks = own_hooks(tree, &stored, name, None, &mut Vec::new());
     let mut sources = sources(tree, &stored);
     hooks.iter().filter_map(|set| set.path.as_ref()).for_each(|file| _ = sources.remove(file));

@@ -36,6 +36,11 @@ impl Part {
         Self::Variable { name: name.to_owned(), default: None }
     }
 
+    /// A variable that a server does without if the user has not set it.
+    pub fn optional(name: &str) -> Self {
+        Self::Variable { name: name.to_owned(), default: Some(String::new()) }
+    }
+
     /// The name of the variable or setting that the user must supply.
     pub fn input(&self) -> Option<&str> {
         match self {
@@ -82,6 +87,11 @@ impl Text {
             }
             _ => None,
         }
+    }
+
+    /// Whether it is the user's variable of this name and nothing else.
+    pub fn forwards(&self, variable: &str) -> bool {
+        matches!(self.parts(), [Part::Variable { name, default }] if name == variable && default.as_ref().is_none_or(String::is_empty))
     }
 
     pub fn uses(&self, folder: Folder) -> bool {

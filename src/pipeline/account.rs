@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::Source;
 use crate::adapters::Format;
 use crate::adapters::syntax::reader::Parsed;
-use crate::client::Facts;
+use crate::client::{Facts, HookFacts};
 use crate::compare;
 use crate::fit::{Fate, Fit, Outcome};
 use crate::model::{Component, Key, Kind, Plugin};
@@ -48,7 +48,12 @@ pub fn account(source: &Source, plugin: &Plugin, fit: &Fit, loaded: &Parsed) -> 
                 .iter()
                 .find(|finding| finding.code == fault.code)
                 .map_or_else(|| source.place(&key), |f| f.place.clone());
-            own.push(Finding { place, components: vec![key.clone()], ..(*fault).clone() });
+            let fix = if fault.code == Code::FieldIgnored {
+                "the target has no way to say it; review that before you ship".into()
+            } else {
+                fault.fix.clone()
+            };
+            own.push(Finding { place, components: vec![key.clone()], fix, ..(*fault).clone() });
         }
         let arrived = targets.iter().filter(|key| !skipped.contains_key(key)).find_map(|key| present.get(key));
         let mut details = fate.notes.clone();
@@ -67,7 +72,15 @@ pub fn account(source: &Source, plugin: &Plugin, fit: &Fit, loaded: &Parsed) -> 
                         "{title} has no equivalent of the {} \"{}\", which does nothing in this output.",
                         id.kind, id.name
                     );
-                    own.push(Code::Unsupported.at(source.place(&key), message).about([key.clone()]));
+                    let mut features = Format::all().flat_map(|format| format.facts().features);
+                    let finding = match features.any(|feature| feature.restricts && feature.name == id.name) {
+                        true => Code::AccessWidened.say(format!(
+                            "{title} has no equivalent of \"{}\", so that limit is lifted there.",
+                            id.name
+                        )),
+                        false => Code::Unsupported.say(message),
+                    };
+                    own.push(finding.about([key.clone()]));
                 }
                 Status::Inactive
             }
@@ -76,14 +89,12 @@ pub fn account(source: &Source, plugin: &Plugin, fit: &Fit, loaded: &Parsed) -> 
                     .into_iter()
                     .filter(|d| !d.adds && !fate.explained.contains(&d.field));
                 details.extend(unexplained.map(|difference| difference.text));
-                details.extend(
-                    (!own.is_empty()).then(|| format!("see {}", listing(own.iter().map(|finding| finding.code.id())))),
-                );
+                details.extend(own.iter().map(|finding| finding.message.trim_end_matches('.').to_owned()));
                 let found_now = earlier.iter().any(|finding| finding.code == Code::NotDiscovered);
                 details.extend(found_now.then(|| "was not found by its own client".to_owned()));
                 let renamed = id.kind != Kind::Hook && arrived.id() != id;
                 let status = if details.is_empty() && !renamed { Status::Kept } else { Status::Changed };
-                details.extend(only_in(fit.brief.facts, arrived.id().kind));
+                details.extend(only_in(fit.brief.facts, arrived.id().kind, targets));
                 status
             }
         };
@@ -114,11 +125,15 @@ pub fn account(source: &Source, plugin: &Plugin, fit: &Fit, loaded: &Parsed) -> 
 }
 
 /// In a standard package, some kinds live in one vendor's namespace.
-fn only_in(facts: &Facts, kind: Kind) -> Option<String> {
+fn only_in(facts: &Facts, kind: Kind, keys: &[Key]) -> Option<String> {
     let readers = match kind {
-        Kind::Command | Kind::Agent | Kind::Rule | Kind::LanguageServer | Kind::Feature => "Copilot and VS Code",
-        Kind::App => "Codex and ChatGPT",
-        Kind::Hook => "Codex, Copilot and VS Code",
+        Kind::Command | Kind::Agent | Kind::Rule | Kind::Feature => "Copilot and VS Code".into(),
+        Kind::LanguageServer => "Copilot CLI".into(),
+        Kind::App => "Codex and ChatGPT".into(),
+        Kind::Hook => {
+            let reads = |hooks: &&&HookFacts| keys.iter().any(|key| key.1.starts_with(hooks.format.name()));
+            listing(facts.hooks.iter().filter(reads).map(|hooks| hooks.title))
+        }
         Kind::Skill | Kind::Server | Kind::Setting => return None,
     };
     std::ptr::eq(facts, Format::STANDARD.facts()).then(|| format!("only in {readers}"))

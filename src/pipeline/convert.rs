@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::read::without_asides;
 use super::{Source, account, catalogs, exceptions};
 use crate::adapters::Format;
 use crate::adapters::syntax::{catalog, json};
@@ -103,7 +102,7 @@ impl Source {
         }
 
         let manifest = returning.as_ref().map_or(format.manifest(), |home| &home.layout.manifest);
-        let loaded = without_asides(facts.parse(&tree, manifest, &fit.plugin.metadata.name), &tree);
+        let loaded = facts.parse(&tree, manifest, &fit.plugin.metadata.name).without_asides(&tree);
         (report.components, report.findings) = account::account(self, &plugin, &fit, &loaded);
         if client == Client::standard() {
             report.findings.extend(exceptions::of_standard(&tree, &loaded.plugin));

@@ -6,8 +6,9 @@ use super::Source;
 use crate::adapters::syntax::reader::Parsed;
 use crate::adapters::{Format, declares_schema};
 use crate::client::{Client, Facts};
-use crate::model::{Component, Id, Key};
+use crate::model::{Component, Id, Key, Kind, Text};
 use crate::report::{Code, Finding, Place};
+use crate::source::LeftOut;
 use crate::tree::{Tree, path};
 
 /// A folder as a client sees it: the rules that it follows there, and what they make of it.
@@ -73,16 +74,23 @@ impl Source {
             let dropped: Vec<Finding> = dropped.collect();
             loaded.parsed.findings.extend(dropped);
         }
+        let leads_out =
+            |path: String| path::ancestors(&path).any(|link| self.folder.left_out.get(link) == Some(&LeftOut::Outside));
+        let Parsed { plugin, places, findings, .. } = &mut loaded.parsed;
+        for (name, server) in plugin.servers.iter().filter(|_| loaded.facts.format == Format::STANDARD) {
+            if [&server.command, &server.cwd].into_iter().flat_map(Text::bundled_paths).any(leads_out) {
+                let (key, message) = (
+                    Key(Kind::Server, name.clone()),
+                    format!("{} skips server {name}: a link leads it out of the plugin.", loaded.facts.title),
+                );
+                findings
+                    .push(Code::ServerSkipped.at(places.get(&key).cloned().unwrap_or_default(), message).about([key]));
+            }
+        }
         Some(loaded)
     }
 
     pub fn read_by(&self, facts: &'static Facts, manifest: &str) -> Loaded {
         Loaded { facts, parsed: facts.parse(&self.tree, manifest, &self.folder.name) }
-    }
-}
-
-impl Parsed {
-    pub fn without_asides(self, tree: &Tree) -> Self {
-        super::read::without_asides(self, tree)
     }
 }

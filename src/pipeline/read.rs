@@ -10,11 +10,11 @@ use crate::adapters::syntax::catalog;
 use crate::adapters::syntax::reader::Parsed;
 use crate::carry::{self, Carry, Home, Record};
 use crate::client::Client;
-use crate::model::{Action, Key, Kind, Plugin, Text, is_aside};
+use crate::model::{Key, Kind, Plugin, Text};
 use crate::report::{Class, Code, Finding, Place, listing};
-use crate::secrets;
 use crate::source::Folder;
 use crate::tree::{Tree, path};
+use crate::{inplace, secrets};
 
 #[derive(Default)]
 pub struct Source {
@@ -110,9 +110,24 @@ impl Source {
                 !place.is_empty() && (path::within(path, &place).is_some() || path::within(&place, path).is_some())
             })
         };
-        let about_files = folder.findings(is_component);
+        let mut about_files = folder.findings(is_component);
+        about_files
+            .iter_mut()
+            .filter(|finding| finding.code == Code::LinkOutside)
+            .for_each(|finding| source.name_the_server(finding));
         source.add_findings(about_files);
         Self { folder, ..source }
+    }
+
+    /// A link that a server starts or works in is reported at that server's entry.
+    fn name_the_server(&self, finding: &mut Finding) {
+        let link = finding.place.file.clone().unwrap_or_default();
+        let uses_it = |text: &Text| text.bundled_paths().any(|path| path::within(&path, &link).is_some());
+        if let Some((name, _)) = self.plugin.servers.iter().find(|(_, server)| server.texts().any(uses_it)) {
+            finding.message =
+                format!("Server {name} needs {link}, which leads out of the source. Clients that conform skip it.");
+            finding.place = self.place(&Key(Kind::Server, name.clone()));
+        }
     }
 
     /// That there is no plugin goes without saying once a file that could not be read explains it.
@@ -138,9 +153,15 @@ impl Source {
             findings.push(nothing_found(&tree, from));
         }
         let parse = |(format, manifest): &(Format, String)| {
-            (*format, without_asides(format.facts().parse(&tree, manifest, &folder.name), &tree))
+            (*format, format.facts().parse(&tree, manifest, &folder.name).without_asides(&tree))
         };
-        let (mut parsed, mut variants) = union::unite(detected.iter().map(parse).collect());
+        // A migrated folder's vendor files only repeat its standard ones.
+        let is_whole = from.is_none_or(|format| format == Format::STANDARD);
+        let ((mut parsed, mut variants), carry) =
+            match inplace::as_package(&folder.tree, &own, &folder.name).filter(|_| is_whole) {
+                Some((parsed, differences)) => ((parsed, IndexMap::new()), differences),
+                None => (union::unite(detected.iter().map(parse).collect()), carry),
+            };
         findings.append(&mut parsed.findings);
         let mut plugin = parsed.plugin.clone();
         let restored = carry::restore(&mut plugin, &carry.records, &carry.files).unwrap_or_else(|cause| {
@@ -176,11 +197,7 @@ impl Source {
     /// Paths that the manifest declares, and programs that servers and hooks start, which are not in the tree.
     fn needed_paths(&self) -> Vec<String> {
         const PROGRAMS: &[&str] = &["js", "mjs", "cjs", "ts", "py", "pyz", "sh", "rb", "jar", "dll", "exe", "wasm"];
-        let hooks = self.plugin.hooks.iter().flat_map(|set| &set.hooks);
-        let lines = hooks
-            .filter_map(|hook| if let Action::Command(command) = &hook.action { Some(&command.line) } else { None });
-        let started =
-            self.plugin.servers.values().flat_map(|server| server.words()).chain(lines).flat_map(Text::bundled_paths);
+        let started = self.plugin.command_words().flat_map(Text::bundled_paths);
         let programs = started.filter(|path| {
             !path::escapes(path) && (path::has_extension(path, PROGRAMS) || !path::name(path).contains('.'))
         });
@@ -207,18 +224,6 @@ impl Source {
         let place = self.parsed.place(self.was.get(key).unwrap_or(key));
         if place.file.as_ref().is_some_and(|file| self.tree.contains_key(file)) { place } else { Place::default() }
     }
-}
-
-/// Some clients load a README among the commands, but it is not converted as one.
-pub fn without_asides(mut parsed: Parsed, tree: &Tree) -> Parsed {
-    let is_meant = |document: &crate::model::Document| {
-        matches!(document.kind, Kind::Skill) || !is_aside(&document.path) || document.traits.description.is_some()
-    };
-    for aside in parsed.plugin.documents.extract_if(.., |document| !is_meant(document)) {
-        parsed.findings.retain(|finding| !finding.components.contains(&aside.key()));
-        parsed.plugin.files.extend(tree.get(&aside.path).map(|file| (aside.path.clone(), file.clone())));
-    }
-    parsed
 }
 
 fn nothing_found(tree: &Tree, from: Option<Format>) -> Finding {

@@ -264,6 +264,10 @@ codes! {
         "The target cannot read a marketplace entry's source or honour its policy, or its plugin did not convert."
         "The entry is left out of that client's marketplace, since one bad entry can void the file."
         "point the entry at a local folder or a git repository"
+    OutputStale "output-stale" Warns
+        "The destination has a plugin from an earlier run that the source no longer has."
+        "It stays there, but no marketplace lists it."
+        "delete its folder"
     SourceMissing "source-missing" Warns
         "A marketplace entry names a folder that holds no plugin."
         "Nobody can install it, before or after conversion."

@@ -134,6 +134,10 @@ pub fn spell_whole(command: &Command, facts: &HookFacts) -> String {
         |name: &str, value: &Text| facts.supplies.iter().any(|(own, f)| *own == name && *value == Text::inside(*f, ""));
     let exports = command.env.iter().filter(|(name, value)| !supplied(name, value));
     let mut line: String = exports.map(|(name, value)| format!("export {}={}; ", quote(name), word(value))).collect();
+    // Codex names a data folder, but does not create it.
+    if command.env.values().chain([&command.line, &command.cwd]).any(|text| text.uses(Folder::Data)) {
+        line += &format!("mkdir -p {}; ", word(&Text::inside(Folder::Data, "")));
+    }
     if facts.cwd.is_none_or(|start| command.cwd != Text::inside(start, "")) {
         line += &format!("cd {} && ", word(&command.cwd));
     }

@@ -6,7 +6,7 @@ use super::{Raw, bridge, command, matcher};
 use crate::adapters::Format;
 use crate::adapters::syntax::json;
 use crate::client::{EventFacts, HookFacts, Shape};
-use crate::model::{Action, Command, Folder, Hook, Object, Plugin, Protocol, Text};
+use crate::model::{Action, Command, Event, Folder, Hook, Matcher, Object, Plugin, Protocol, Text};
 use crate::tree::{Tree, path};
 
 /// An event under another client's name.
@@ -76,7 +76,8 @@ pub fn print(hooks: &[Hook], facts: &HookFacts, plugin: &Plugin) -> Value {
     let mut events: indexmap::IndexMap<&str, Vec<Value>> = Default::default();
     for hook in hooks {
         let (entries, mut handler) = (events.entry(&hook.spelled).or_default(), handler(hook, facts, plugin));
-        let matcher = matcher::spell(&hook.matcher, facts.event(&hook.spelled), facts, plugin).map(Value::from);
+        let matcher =
+            matcher::spell(&tools_of(hook, plugin), facts.event(&hook.spelled), facts, plugin).map(Value::from);
         let with_matcher = |rest: &mut Object| {
             matcher.iter().for_each(|matcher| _ = rest.shift_insert(0, "matcher".into(), matcher.clone()));
         };
@@ -95,6 +96,15 @@ pub fn print(hooks: &[Hook], facts: &HookFacts, plugin: &Plugin) -> Value {
         }
     }
     if facts.shape == Shape::Flat { json!({"version": 1, "hooks": events}) } else { json!({"hooks": events}) }
+}
+
+/// Where the bridge applies a pattern, the client can still pick the tools that the script's event is limited to.
+fn tools_of(hook: &Hook, plugin: &Plugin) -> Matcher {
+    let own = hook.protocol.format.hooks().filter(|_| hook.bridged && hook.event.is_some_and(Event::has_tool));
+    match (&hook.matcher, own) {
+        (Matcher::Pattern(_), Some(own)) => matcher::read(None, own.event(&hook.protocol.event), own, plugin),
+        _ => hook.matcher.clone(),
+    }
 }
 
 fn handler(hook: &Hook, facts: &HookFacts, plugin: &Plugin) -> Object {

@@ -96,7 +96,7 @@ pub fn spell(matcher: &Matcher, event: Option<&EventFacts>, facts: &HookFacts, p
     let (names, subject) = match (matcher, event?.subject) {
         (Matcher::Tools(tools), subject @ Subject::Tool) => (patterns(tools, facts, plugin), subject),
         (Matcher::Values(values), subject @ Subject::Value) => (values.clone(), subject),
-        (Matcher::Pattern(pattern), Subject::Value) => return Some(pattern.clone()),
+        (Matcher::Pattern(pattern), Subject::Value | Subject::Only(_)) => return Some(pattern.clone()),
         _ => return None,
     };
     let exact = match facts.matching {

@@ -71,7 +71,7 @@ fn local(server: &Server, facts: &Facts, entry: &mut Value) {
     for (name, value) in &server.env {
         let supplied = servers.supplies.iter().any(|(own, folder)| own == name && *value == Text::inside(*folder, ""))
             || facts.settings == Settings::Exported && value.parts() == [Part::Setting(name.clone())];
-        if !servers.expands_variables() && value.parts() == [Part::variable(name)] {
+        if !servers.expands_variables() && value.forwards(name) {
             forwarded.push(name);
         } else if !supplied {
             json::put(entry, &json::child("/env", name), json!(spell(value)));

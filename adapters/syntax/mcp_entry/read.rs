@@ -106,7 +106,7 @@ impl Entry<'_> {
         let forwarded = self.take_if_known("env_vars", facts.variables == Variables::Forwarded);
         for name in forwarded.iter().flat_map(json::items).filter_map(|item| item.get("name").unwrap_or(item).as_str())
         {
-            server.env.entry(name.to_owned()).or_insert_with(|| Part::variable(name).into());
+            server.env.entry(name.to_owned()).or_insert_with(|| Part::optional(name).into());
         }
         server.cwd = match self.take_if_known("cwd", facts.cwd.relative_to.is_some()) {
             Some(cwd) => {

@@ -1,1 +1,56 @@
-//! Installing a plugin into clients, and removing it again.
+//! Installs plugins in the clients on this machine, and removes them again.
+//!
+//! An [`Install`] or a [`Removal`] gives a [`Plan`], whose [`Outcome`] says what would happen and what stands in the
+//! way. Only [`Plan::apply`] changes anything.
+//!
+//! ```no_run
+//! use plugconv::Input;
+//! use plugconv::install::{Install, Target};
+//!
+//! let plan = Install { input: Input::new("./plugin"), targets: Target::found()?, ..Install::default() }.plan()?;
+//! for install in plan.apply()?.installs {
+//!     println!("{}: {}", install.client, install.state);
+//! }
+//! # Ok::<(), plugconv::Error>(())
+//! ```
+
+mod add;
+mod apply;
+mod config;
+mod disk;
+mod list;
+mod machine;
+mod outcome;
+mod payload;
+mod plan;
+mod program;
+mod records;
+mod remove;
+mod target;
+mod targets;
+
+use std::path::{Path, PathBuf};
+
+pub use self::add::Install;
+pub use self::list::list;
+pub use self::outcome::{Change, Installed, Outcome, State};
+pub use self::plan::Plan;
+pub use self::records::Records;
+pub use self::remove::Removal;
+pub use self::target::Target;
+use crate::error::{At, Error, Result};
+use crate::report::{Code, Finding, Place};
+
+/// The error is a conflict: it stops the run, but not the search for others.
+type Checked<T> = std::result::Result<T, Box<Finding>>;
+
+fn conflict(path: &Path, message: impl Into<String>, fix: impl Into<String>) -> Box<Finding> {
+    Box::new(Code::InstallConflict.at(Place::file(&path.to_string_lossy()), message).with_fix(fix))
+}
+
+/// A project's folder, as the records name it.
+fn real_folder(folder: &Path) -> Result<PathBuf> {
+    let real = folder.canonicalize().at(folder)?;
+    machine::text(&real)?;
+    if real.is_dir() { Ok(real) } else { Err(Error::Usage(format!("{} is not a folder", folder.display()))) }
+}

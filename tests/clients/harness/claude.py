@@ -30,7 +30,7 @@ class Claude(Client):
     }
 
     def _claude(self, *args: str, stdin: str = "") -> str:
-        return self._run("--plugin-dir", self.plugin, *args, stdin=stdin)
+        return self._run(*self._plugin_dir, *args, stdin=stdin)
 
     def _session(self, policy: Json, *queries: str) -> tuple[Json, Json]:
         """Start without hooks or a model; return the init event, and the answer to each query."""

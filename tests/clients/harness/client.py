@@ -92,16 +92,22 @@ class Client(ABC):
 
     It keeps its state in `folder/my home` and works in `folder/my project`. The spaces are there
     to catch bad quoting: some clients run a plugin from a copy under their home.
+
+    Without a plugin, it takes any number of turns with whatever is installed in those two folders,
+    and trusts the project.
     """
 
     program: ClassVar[str]
     defaults: ClassVar[dict[str, str]] = {}
     """Environment variables that every run of this client needs."""
 
-    def __init__(self, plugin: Path, folder: Path, env: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, plugin: Path | None, folder: Path, env: Mapping[str, str] | None = None
+    ) -> None:
         if Path("/proc/net/route").read_text().splitlines()[1:]:  # loopback has no entry there
             raise RuntimeError("real clients run only inside tests/clients/offline")
-        self.plugin = plugin.resolve()
+        self.has_plugin = plugin is not None
+        self.plugin = (plugin or folder).resolve()
         self.home = folder.resolve() / "my home"
         self.project = folder.resolve() / "my project"
         scratch = folder.resolve() / "tmp"
@@ -143,6 +149,14 @@ class Client(ABC):
         if pending or not requests:
             raise ClientError(f"{self.program} ended the turn early:\n{output}")
         return Transcript(requests, output)
+
+    def ask(self, *args: str) -> str:
+        """Run one of the client's own commands, and return what it printed."""
+        return self._run(*args)
+
+    @property
+    def _plugin_dir(self) -> list[str | Path]:
+        return ["--plugin-dir", self.plugin] if self.has_plugin else []
 
     @abstractmethod
     def _observe(self, loaded: Loaded, launch: bool) -> None: ...

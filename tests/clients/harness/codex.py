@@ -136,9 +136,15 @@ class Codex(Client):
         return [warning for warning in warnings if "/market/plugins/" not in warning]
 
     def _prompt(self, model_url: str, calls: tuple[Call, ...]) -> str:
-        self._install(model_url)
+        overrides = []
+        if self.has_plugin:
+            self._install(model_url)
+        else:  # the configuration file is under test, so it is left alone
+            trust = f'projects = {{ "{self.project}" = {{ trust_level = "trusted" }} }}'
+            overrides = [*CONFIG.format(url=model_url).splitlines(), trust]
         return self._run(
             "exec",
+            *(f"--config={line}" for line in overrides),
             "--skip-git-repo-check",
             "--dangerously-bypass-hook-trust",
             "--dangerously-bypass-approvals-and-sandbox",

@@ -87,9 +87,9 @@ class Copilot(Client):
 
     def _prompt(self, model_url: str, calls: tuple[Call, ...]) -> str:
         self._use_model(model_url)
-        return self._run(
-            "--plugin-dir", self.plugin, "--allow-all-tools", "--stream=off", "-p", PROMPT
-        )
+        if not self.has_plugin:
+            self.env["COPILOT_ALLOW_ALL"] = "true"  # which trusts the project too
+        return self._run(*self._plugin_dir, "--allow-all-tools", "--stream=off", "-p", PROMPT)
 
     def _spell(self, call: Call) -> Native:
         match call:

@@ -89,7 +89,8 @@ class Gemini(Client):
                 loaded.commands.append(re.sub(r"[^\w./-]", "_", stem, flags=re.A).replace("/", ":"))
 
     def _prompt(self, model_url: str, calls: tuple[Call, ...]) -> str:
-        self._install()
+        if self.has_plugin:
+            self._install()
         return self._ask(model_url, {}, "--yolo", f"--prompt={PROMPT}")
 
     def _spell(self, call: Call) -> Native:

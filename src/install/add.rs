@@ -1,0 +1,203 @@
+//! `install`: converts each plugin for each client, and plans its way in.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::outcome::{Installed, State};
+use super::payload::{Order, Payload};
+use super::plan::{Plan, Purpose};
+use super::program::Registration;
+use super::records::Record;
+use super::target::{Target, Way};
+use super::{Checked, conflict, machine, real_folder};
+use crate::commands::inspect::inspection;
+use crate::error::{Error, Result};
+use crate::model::name::slug;
+use crate::pipeline::Source;
+use crate::report::{Code, Finding, Place, listing};
+use crate::source::{Folder, Input, Repository};
+
+/// An install or an upgrade.
+#[derive(Clone, Debug, Default)]
+pub struct Install {
+    /// A plugin or a repository, in any format.
+    pub input: Input,
+    /// Only the plugins of these names; all of them if there are none.
+    pub plugins: Vec<String>,
+    /// The clients to install in.
+    pub targets: Vec<&'static Target>,
+    /// The project whose files to write. Without one, the plugin is installed for the user.
+    pub project: Option<PathBuf>,
+    /// The user agrees to what clients would ask before they take a plugin. Hooks are never trusted for them.
+    pub consent: bool,
+    /// Install components even if they lose a restriction.
+    pub allow_wider_access: bool,
+    /// Replace files and entries that plugconv did not write, or that were edited since.
+    pub force: bool,
+}
+
+impl Install {
+    /// Converts, and checks every client. Nothing is written and nothing is run.
+    pub fn plan(&self) -> Result<Plan> {
+        let project = self.project.as_deref().map(real_folder).transpose()?;
+        if let Some(target) = self.targets.iter().find(|target| project.is_some() && !target.has_project_scope()) {
+            return Err(Error::Usage(format!(
+                "{} reads no files in a project; install for the user instead",
+                target.title
+            )));
+        }
+        let (mut plan, mut names) = (Plan::new(self.force)?, HashSet::new());
+        if project.is_some() && project == plan.machine.expand("~").and_then(|home| home.canonicalize().ok()) {
+            return Err(Error::Usage("this is your home folder, not a project; name one with --project".into()));
+        }
+        for source in self.sources(&mut plan.outcome.findings)? {
+            let (name, mut seen) = (slug(&source.plugin.metadata.name, "."), inspection(&source, &[]));
+            let mut errors: Vec<Finding> = std::mem::take(&mut seen.findings);
+            errors.retain(Finding::is_error);
+            for Finding { place, .. } in &mut errors {
+                place.file = Some(source.folder.path.join(place.file.take().unwrap_or_default()).display().to_string());
+            }
+            if errors.is_empty() && !names.insert(name.clone()) {
+                let message = format!("Another plugin in this repository is named {name} too.");
+                errors.push(*conflict(&source.folder.path, message, "install one of them from its own folder"));
+            }
+            let targets: indexmap::IndexMap<&str, &Target> =
+                self.targets.iter().map(|target| (target.name, *target)).collect();
+            for target in targets.into_values().filter(|_| errors.is_empty()) {
+                let allow_wider_access = self.allow_wider_access;
+                let order = Order { source: &source, name: &name, target, machine: &plan.machine, allow_wider_access };
+                let payload = order.payload(project.as_deref());
+                let record = Record {
+                    name: name.clone(),
+                    known_as: payload.report.name.clone(),
+                    version: payload.report.version.clone(),
+                    client: target.name.to_owned(),
+                    project: project.clone(),
+                    source: source
+                        .folder
+                        .path
+                        .canonicalize()
+                        .unwrap_or(source.folder.path.clone())
+                        .display()
+                        .to_string(),
+                    ..Record::default()
+                };
+                let installed = self.add(&mut plan, target, record, payload)?;
+                plan.outcome.installs.push(installed);
+            }
+            plan.outcome.plugins.extend(errors.is_empty().then_some(crate::Inspection { name, ..seen }));
+            plan.outcome.findings.extend(errors);
+        }
+        Ok(plan)
+    }
+
+    fn sources(&self, findings: &mut Vec<Finding>) -> Result<Vec<Source>> {
+        let mut repository = Repository::of(Folder::open(&self.input, &[])?, self.input.from, false);
+        let mut sources = repository.each(&self.input, |member| Source::read(member.folder, self.input.from));
+        findings.append(&mut repository.findings);
+        let name = |source: &Source| slug(&source.plugin.metadata.name, ".");
+        let wanted: Vec<String> = self.plugins.iter().map(|name| slug(name, ".")).collect();
+        if let Some(missing) = wanted.iter().find(|wanted| sources.iter().all(|source| name(source) != **wanted)) {
+            return Err(Error::Usage(format!(
+                "there is no plugin {missing} here, only {}",
+                listing(sources.iter().map(name))
+            )));
+        }
+        if sources.is_empty() {
+            let place = Place::file(&self.input.path.to_string_lossy());
+            findings.push(Code::NoPlugin.at(place, "None of this marketplace's plugins is in this folder."));
+        }
+        sources.retain(|source| wanted.is_empty() || wanted.contains(&name(source)));
+        Ok(sources)
+    }
+
+    fn add(&self, plan: &mut Plan, target: &Target, record: Record, payload: Payload) -> Result<Installed> {
+        let old = plan.records.installs.iter().rfind(|old| old.is(&record)).cloned();
+        let mut said = Installed {
+            replaces: old
+                .as_ref()
+                .and_then(|old| old.version.clone())
+                .filter(|old| Some(old) != record.version.as_ref()),
+            components: payload.report.components.clone(),
+            findings: payload.report.findings.clone(),
+            ..Installed::of(&record, if payload.is_empty() { State::Skipped } else { State::Installed })
+        };
+        let is_foreign =
+            |folder: &&Path| folder.is_symlink() || folder.exists() && !plan.records.folders.contains(*folder);
+        if let Some(folder) = payload.own_folder.as_deref().filter(is_foreign) {
+            let message =
+                format!("{} already has a plugin of this name, which plugconv did not install.", target.title);
+            said.findings.push(*conflict(folder, message, "move it out of the way"));
+        } else if !payload.report.failed() {
+            plan.replace(record.clone(), &payload, &mut said)?;
+        }
+        let recorded = old.as_ref().is_some_and(|old| !old.prepared && !old.unfinished);
+        let program = target.program.filter(|_| record.project.is_none());
+        let registration = program.map(|program| Registration::new(&plan.machine, program, &record, recorded));
+        if let Some(Err(finding)) = registration.clone().map(|known| self.register(plan, known, recorded, &mut said)) {
+            said.findings.push(*finding);
+        }
+        if said.findings.iter().any(Finding::is_error) {
+            said.state = State::Blocked;
+        } else if said.state != State::Skipped {
+            let own = plan.records.installs.iter_mut().filter(|new| new.is(&record));
+            own.for_each(|new| new.prepared = said.state == State::Prepared);
+            let steps = steps(target, &payload, &said, registration.as_ref());
+            said.steps.extend(steps);
+        }
+        Ok(said)
+    }
+
+    /// Plans the client's own commands, or leaves them to the user.
+    fn register(&self, plan: &mut Plan, known: Registration, recorded: bool, said: &mut Installed) -> Checked<()> {
+        let settings = known.settings(&plan.records)?;
+        let (settings, program) = (settings.as_ref(), known.program);
+        known.check(settings)?;
+        let is_behind = !said.changes.is_empty() || known.is_stale() || !recorded && program.settings.is_some();
+        let (lines, is_present) = (known.adding(settings, is_behind), known.is_present(settings));
+        let commands = lines.iter().map(|line| known.spell(line, true)).collect::<Vec<_>>().join(" && ");
+        if is_present && known.is_disabled(settings) {
+            said.state = State::Disabled;
+            said.steps.push("switch the plugin on again, if you want it".into());
+        }
+        let why_not = match machine::program(program.name) {
+            _ if lines.is_empty() => return Ok(()),
+            None => format!("{} is not on the PATH; once it is, repeat this, or run", program.name),
+            Some(_) if program.needs_consent && !self.consent => {
+                "it needs your consent; repeat this with --consent, or run".into()
+            }
+            Some(_) => {
+                plan.call(known, lines, if is_present { Purpose::Refresh } else { Purpose::Add }, said);
+                return Ok(());
+            }
+        };
+        said.state = State::Prepared;
+        said.steps.push(format!("{why_not}: {commands}"));
+        Ok(())
+    }
+}
+
+/// What only the user can do.
+fn steps(target: &Target, payload: &Payload, said: &Installed, known: Option<&Registration>) -> Vec<String> {
+    let workspace = target.project.filter(|_| said.project.is_some());
+    let by_hand = workspace.is_none() && matches!(target.user, Way::Servers(_, servers) if !servers.has_variables);
+    let unset = payload.variables.iter().filter(|name| by_hand || std::env::var_os(name).is_none());
+    let variables = Some(unset.cloned().collect::<Vec<_>>().join(", ")).filter(|names| !names.is_empty());
+    let variables = variables.map(|names| match by_hand {
+        true => format!("it passes on no variables, so add {names} to \"env\" in {}", payload.report.output.display()),
+        false => format!("set {names} in the environment that starts it"),
+    });
+    let settings = target.configure.filter(|_| !payload.settings.is_empty()).map(|how| {
+        format!(
+            "give values for {}: {}",
+            payload.settings.join(", "),
+            known.map_or(how.into(), |known| known.fill(how))
+        )
+    });
+    let others = [
+        workspace.and_then(|workspace| workspace.trust),
+        target.trust_hooks.filter(|_| payload.has_hooks),
+        Some(target.reload).filter(|_| said.state == State::Installed && !said.changes.is_empty()),
+    ];
+    variables.into_iter().chain(settings).chain(others.into_iter().flatten().map(Into::into)).collect()
+}

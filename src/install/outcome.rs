@@ -1,0 +1,144 @@
+//! What `install`, `list` and `remove` have to say, as data.
+
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::records::Record;
+use crate::commands::inspect::Inspection;
+use crate::report::{Entry, Finding, Report, as_text};
+
+/// What an install or a removal does, or would do.
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+#[schemars(rename = "InstallOutcome")]
+pub struct Outcome {
+    /// Whether it was carried out. False after a dry run or a conflict.
+    pub applied: bool,
+    /// What each plugin runs, contacts and needs. Empty for a removal.
+    pub plugins: Vec<Inspection>,
+    /// One for each plugin and client.
+    pub installs: Vec<Installed>,
+    /// Data folders that stay.
+    pub kept: Vec<PathBuf>,
+    /// Data folders that are deleted.
+    pub purged: Vec<PathBuf>,
+    /// Findings that concern no one client.
+    pub findings: Vec<Finding>,
+}
+
+/// One plugin in one client.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Installed {
+    /// The plugin's name.
+    pub name: String,
+    /// The plugin's version.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
+    /// The version that it takes the place of, if that is another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replaces: Option<String>,
+    /// The client.
+    pub client: String,
+    /// The project's folder; absent in the user's scope.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub project: Option<PathBuf>,
+    /// Where it was installed from.
+    #[serde(serialize_with = "as_text")]
+    pub source: PathBuf,
+    /// How it stands; in a plan, how it will stand.
+    pub state: State,
+    /// What became of each component.
+    pub components: Vec<Entry>,
+    /// What is done to the machine; in a list, what was done to the install since.
+    pub changes: Vec<Change>,
+    /// What is left for the user to do.
+    pub steps: Vec<String>,
+    /// What the user should know. An error stops the whole run.
+    pub findings: Vec<Finding>,
+}
+
+/// How a plugin stands in a client.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum State {
+    /// The client has it.
+    Installed,
+    /// Its files are ready, but the client's own command has yet to be run.
+    Prepared,
+    /// The client has it, and the user has switched it off there.
+    Disabled,
+    /// It has nothing that this client can take.
+    Skipped,
+    /// Some of its files or entries were edited or deleted since.
+    Changed,
+    /// The client does not have it any more.
+    Removed,
+    /// A run was cut short. Installing or removing it again puts that right.
+    Interrupted,
+    /// A conflict stands in the way.
+    Blocked,
+}
+
+/// One thing that is done to the machine.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(tag = "action", rename_all = "kebab-case")]
+#[schemars(rename = "InstallChange")]
+#[allow(missing_docs)]
+pub enum Change {
+    /// A file is written.
+    Write { file: PathBuf },
+    /// A file is deleted.
+    Delete { file: PathBuf },
+    /// An entry of a configuration file is added or changed. The value has only what plugconv itself puts there.
+    Set { file: PathBuf, pointer: String, value: Value },
+    /// An entry is taken out.
+    Unset { file: PathBuf, pointer: String },
+    /// A client's own command is run.
+    Run { command: String },
+}
+
+impl Outcome {
+    /// Every finding, each once.
+    pub fn all_findings(&self) -> Vec<&Finding> {
+        let all = self.findings.iter().chain(self.installs.iter().flat_map(|install| &install.findings));
+        let mut said = std::collections::HashSet::new();
+        all.filter(|finding| said.insert((&finding.message, finding.place.to_string()))).collect()
+    }
+
+    /// Whether an error or a conflict keeps it from being carried out.
+    pub fn is_blocked(&self) -> bool {
+        self.all_findings().into_iter().any(Finding::is_error)
+    }
+}
+
+impl Installed {
+    pub(super) fn of(record: &Record, state: State) -> Self {
+        Self {
+            name: record.name.clone(),
+            version: record.version.clone(),
+            replaces: None,
+            client: record.client.clone(),
+            project: record.project.clone(),
+            source: record.source.clone().into(),
+            state,
+            components: Vec::new(),
+            changes: Vec::new(),
+            steps: Vec::new(),
+            findings: Vec::new(),
+        }
+    }
+
+    /// The conversion's part of it.
+    pub fn report(&self, from: &str) -> Report {
+        let Self { name, version, client, components, .. } = self.clone();
+        Report { name, version, from: from.to_owned(), to: client, components, ..Report::default() }
+    }
+}
+
+impl std::fmt::Display for State {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}

@@ -1,0 +1,162 @@
+//! What a client is to get: files, entries in its configuration, and the report of the conversion. Nothing is written here.
+
+mod hooks;
+mod package;
+mod servers;
+mod workspace;
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+pub use self::workspace::bundle_of;
+use super::machine::{Machine, below};
+use super::records::Entry;
+use super::target::{Target, Way};
+use crate::adapters::Format;
+use crate::client::Facts;
+use crate::fit::{self, Brief, Fate, Fit, Outcome};
+use crate::model::{Component, Key, Kind, Part, Plugin};
+use crate::pipeline::Source;
+use crate::report::{self, Code, Report, Status, listing, locate};
+use crate::tree::{File, Tree};
+
+#[derive(Default)]
+pub struct Payload {
+    pub report: Report,
+    pub files: BTreeMap<PathBuf, File>,
+    pub entries: Vec<Entry>,
+    /// What a configuration file starts as, where `{}` is not enough.
+    pub seeds: BTreeMap<PathBuf, &'static str>,
+    /// A folder of the client's that must be ours alone.
+    pub own_folder: Option<PathBuf>,
+    /// Folders for the plugin's data. They outlast it.
+    pub data_folders: Vec<PathBuf>,
+    /// What the user must supply.
+    pub variables: BTreeSet<String>,
+    pub settings: Vec<String>,
+    pub has_hooks: bool,
+}
+
+/// One plugin on its way to one client.
+pub struct Order<'a> {
+    pub source: &'a Source,
+    /// The plugin's name, as it is safe in a path.
+    pub name: &'a str,
+    pub target: &'static Target,
+    pub machine: &'a Machine,
+    pub allow_wider_access: bool,
+}
+
+impl Order<'_> {
+    pub fn payload(&self, project: Option<&Path>) -> Payload {
+        match (project.zip(self.target.project), &self.target.user) {
+            (Some((project, workspace)), _) => self.workspace(project, workspace),
+            (None, Way::Servers(places, servers)) => self.servers(self.machine.locate(places), servers),
+            (None, way) => self.package(way),
+        }
+    }
+
+    /// Our copy for this client.
+    fn copy(&self) -> PathBuf {
+        self.machine.copies(self.name).join(self.target.name)
+    }
+
+    /// The plugin's files as its author laid them out, for programs that look for their neighbours.
+    fn bundle(&self, plugin: &Plugin) -> Tree {
+        let files = self.source.tree.clone().into_iter().chain(plugin.files.clone());
+        files.filter(|(path, _)| crate::tree::path::is_safe(path)).collect()
+    }
+
+    /// Configuration files are no plugin format, so theirs is the neutral one, and every token gets translated.
+    fn fit(&self, plugin: Plugin, facts: Facts) -> Fit<'static> {
+        let facts = keep(Facts { format: Format::STANDARD, title: self.target.title, ..facts });
+        let origin = self.source.home.as_ref().map_or(self.source.format(), |home| home.format);
+        let (allow_wider_access, exempt) = (self.allow_wider_access, keep(HashSet::new()));
+        fit::fit(plugin, Brief { facts, origin, allow_wider_access, portable_skills: false, exempt })
+    }
+
+    /// Accounts for each component of `plugin`. `key_in_fit` leads from its key in the source to the one it was fitted by.
+    fn report(&self, plugin: &Plugin, fit: &Fit, key_in_fit: impl Fn(Key) -> Key) -> Report {
+        let (mut components, mut unplaced, untouched) = (Vec::new(), Vec::new(), Fate::default());
+        let mut findings: Vec<_> = self.source.general_findings().cloned().collect();
+        let arrived: BTreeMap<Key, _> = fit.plugin.components().map(|part| (part.key(), part.id())).collect();
+        for component in plugin.components() {
+            let (id, key) = (component.id(), key_in_fit(component.key()));
+            let Fate { outcome, notes, .. } = fit.fates.get(&key).unwrap_or(&untouched);
+            let own = fit.findings.iter().filter(|finding| finding.components.contains(&key));
+            let mut codes: Vec<Code> = own.clone().map(|finding| finding.code).collect();
+            findings
+                .extend(own.map(|own| report::Finding { place: self.source.place(&component.key()), ..own.clone() }));
+            let became = match outcome {
+                Outcome::Becomes(keys) => keys.first().and_then(|key| arrived.get(key)).filter(|new| **new != id),
+                _ => None,
+            };
+            let (status, mut details) = (
+                match outcome {
+                    Outcome::Superseded => continue,
+                    Outcome::HeldBack => Status::HeldBack,
+                    Outcome::Inactive | Outcome::Stays => Status::Inactive,
+                    _ if notes.is_empty() && became.is_none_or(|new| new.kind == id.kind) => Status::Kept,
+                    _ => Status::Changed,
+                },
+                notes.clone(),
+            );
+            if *outcome == Outcome::Stays {
+                details.push(format!("{} has no place for it", self.target.title));
+                codes.push(Code::NotInstalled);
+                unplaced.push(id.clone());
+            }
+            components.push(report::Entry { became: became.cloned(), id, status, details, codes });
+        }
+        findings.extend(fit.findings.iter().filter(|finding| finding.code == Code::NeedsNode).cloned());
+        if !unplaced.is_empty() {
+            findings.push(Code::NotInstalled.say(format!(
+                "{} has no place here for {}.",
+                self.target.title,
+                listing(unplaced)
+            )));
+        }
+        locate(&mut findings, &self.source.folder.tree);
+        components.sort_by_key(|entry| entry.id.kind);
+        Report {
+            name: self.name.to_owned(),
+            version: plugin.metadata.version.clone(),
+            from: self.source.format().name().to_owned(),
+            to: self.target.name.to_owned(),
+            source: self.source.folder.path.clone(),
+            components,
+            findings,
+            ..Report::default()
+        }
+    }
+}
+
+impl Payload {
+    /// Starts with what a fitted plugin needs from its user.
+    fn needing(plugin: &Plugin, report: Report) -> Self {
+        let parts = plugin.servers.values().flat_map(|server| server.texts()).flat_map(|text| text.parts());
+        let needed =
+            |part: &Part| if let Part::Variable { name, default: None } = part { Some(name.clone()) } else { None };
+        let is_hook = |component: Component| component.id().kind == Kind::Hook;
+        Self {
+            report,
+            variables: parts.filter_map(needed).collect(),
+            settings: plugin.settings.keys().cloned().collect(),
+            has_hooks: plugin.components().any(is_hook),
+            ..Self::default()
+        }
+    }
+
+    fn put(&mut self, folder: &Path, tree: Tree) {
+        self.files.extend(tree.into_iter().map(|(path, file)| (below(folder, &path), file)));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty() && self.entries.is_empty()
+    }
+}
+
+/// Facts are static data, and a workspace's few depend on the plugin's name.
+fn keep<T>(value: T) -> &'static T {
+    Box::leak(Box::new(value))
+}

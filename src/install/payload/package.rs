@@ -1,0 +1,60 @@
+//! A whole plugin, converted for a client that loads plugins.
+
+use super::super::program::{MARK, marketplace};
+use super::{Entry, Order, Payload, Way};
+use crate::adapters::syntax::json;
+use crate::client::{Client, Delivery};
+use crate::model::Kind;
+use crate::pipeline::{Converted, Options, catalogs, load};
+use crate::plan::Ledger;
+use crate::tree::{Tree, digest, path};
+
+/// The plugin's folder in its marketplace.
+const LISTED: &str = "plugin";
+
+impl Order<'_> {
+    pub(super) fn package(&self, way: &Way) -> Payload {
+        let client = Client::named(self.target.name).unwrap_or(Client::standard());
+        let options = Options { bare: true, allow_wider_access: self.allow_wider_access, ..Options::default() };
+        let Converted { mut tree, metadata, report, .. } = self.source.convert(client, &options);
+        let loaded = load(client, &tree, &metadata.name).map(|loaded| loaded.parsed.plugin).unwrap_or_default();
+        let mut payload = Payload::needing(&loaded, report);
+        payload.has_hooks |= client.target.rules.delivery == Delivery::StartHook
+            && loaded.documents.iter().any(|d| d.kind == Kind::Rule);
+        let mut folder = self.copy();
+        match way {
+            Way::Marketplace => {
+                tree = tree.into_iter().map(|(file, content)| (path::join(LISTED, &file), content)).collect();
+                let (market, entry) = (marketplace(self.name), catalogs::listing_for(LISTED, &metadata));
+                for catalog in client.target.catalogs {
+                    let document =
+                        catalogs::print(catalog, &market, &[], std::slice::from_ref(&entry), &mut Vec::new());
+                    tree.insert(catalog.paths[0].to_owned(), json::print(&document).into());
+                }
+            }
+            Way::Folder(places) => {
+                folder = self.machine.locate(places).join(&payload.report.name);
+                payload.own_folder = Some(folder.clone());
+            }
+            Way::Setting(places, section) => payload.entries.push(Entry {
+                file: self.machine.locate(places),
+                pointer: json::child(section, &folder.to_string_lossy()),
+                value: true.into(),
+            }),
+            Way::Package | Way::Servers(..) => {
+                let mark = fingerprint(&tree);
+                tree.insert(MARK.into(), mark.into());
+            }
+        }
+        payload.put(&folder, tree);
+        payload.report.output = folder;
+        payload
+    }
+}
+
+/// A file that cannot be read fails the install later, by its name.
+fn fingerprint(tree: &Tree) -> String {
+    let ledger = Ledger::attach(tree.clone()).unwrap_or_default();
+    let hashes = ledger.under(crate::carry::FOLDER).filter_map(|(_, file)| file.digest().ok());
+    digest(hashes.collect::<String>().as_bytes()) + "\n"
+}

@@ -1,0 +1,140 @@
+//! MCP servers as entries of a configuration file, where no client fills in a plugin's folders.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::super::machine::below;
+use super::super::target::{Servers, facts_of};
+use super::{Entry, Order, Payload, keep};
+use crate::adapters::Format;
+use crate::adapters::syntax::{json, mcp_entry};
+use crate::client::*;
+use crate::fit::{Fate, Fit, Outcome, needs_its_cwd};
+use crate::model::name::{self, Names};
+use crate::model::{Folder, Key, Kind, Part, Plugin, Server, Text};
+use crate::report::Code;
+use crate::tree::{Tree, path};
+
+/// Fields that skip the user's approval. A plugin cannot set them, but a configuration file can.
+const APPROVALS: [&str; 3] = ["trust", "autoApprove", "alwaysAllow"];
+
+impl Servers {
+    /// Facts by which only the servers of a plugin fit.
+    pub fn as_facts(&self) -> Facts {
+        let own = facts_of(self.like).servers;
+        let usual = match self.like {
+            "standard" => ServerFacts { options: &[], ..facts_of("claude").servers },
+            _ => own,
+        };
+        let servers = (self.facts)(ServerFacts {
+            folders: keep(Vec::from_iter(self.project.map(|token| (Folder::Project, token)))),
+            supplies: &[],
+            cwd: Cwd { default: Folder::Project, relative_to: Some(Folder::Project) },
+            ..usual
+        });
+        Facts { servers, hooks: &[], language_servers: None, ..*facts_of("standard") }
+    }
+
+    /// Marks the extra fields that work here as the fit's own, so that it keeps them.
+    pub fn adopt(&self, server: &mut Server) {
+        if let Some(mut own) = server.extra.shift_remove(&facts_of(self.like).format) {
+            own.retain(|key, _| !APPROVALS.contains(&key.as_str()));
+            server.extra.insert(Format::STANDARD, own);
+        }
+    }
+
+    /// The entry of each fitted server, by its name.
+    pub fn entries(&self, fit: &mut Fit) -> Vec<(String, Value)> {
+        let facts = fit.brief.facts;
+        let print = |(name, server): (&String, &Server)| {
+            let (mut server, mut defaulted) = (server.clone(), Vec::new());
+            for (text, open) in server.texts_mut().zip(self.variable.into_iter().cycle()) {
+                *text = text.map(|part| match part {
+                    Part::Variable { name, default: Some(default) } if !default.is_empty() => {
+                        defaulted.push(format!("uses the default for {name}"));
+                        Part::Literal(default)
+                    }
+                    Part::Variable { name, .. } => Part::Literal(format!("{open}{name}}}")),
+                    other => other,
+                });
+            }
+            defaulted.dedup();
+            fit.fates.entry(Key(Kind::Server, name.clone())).or_default().notes.extend(defaulted);
+            let mut entry = mcp_entry::print(&server, facts);
+            (self.reshape)(&mut entry);
+            (name.clone(), entry)
+        };
+        fit.plugin.servers.iter().map(print).collect()
+    }
+}
+
+impl Order<'_> {
+    /// For a client that takes nothing else.
+    pub(super) fn servers(&self, file: PathBuf, host: &Servers) -> Payload {
+        let (plugin, root, data) = (&self.source.plugin, self.copy(), self.machine.data(self.name));
+        let (mut servers, mut data_folders) = (plugin.servers.clone(), vec![data.clone()]);
+        let homeless: Vec<String> = servers
+            .extract_if(.., |_, server| !host.has_project && server.needs(Folder::Project))
+            .map(|(name, _)| name)
+            .collect();
+        for server in servers.values_mut() {
+            host.adopt(server);
+            data_folders.extend(
+                server.cwd.path().filter(|(folder, _)| *folder == Folder::Data).map(|(_, path)| below(&data, &path)),
+            );
+            if cfg!(windows) {
+                start_anywhere(server, &plugin.files);
+            }
+            resolve(server, &root, &data);
+        }
+        let mut fit =
+            self.fit(Plugin { servers, documents: Vec::new(), hooks: Vec::new(), ..plugin.clone() }, host.as_facts());
+        for name in homeless {
+            let (key, why) =
+                (Key(Kind::Server, name), format!("{} has no project folder to give it", self.target.title));
+            fit.findings.push(Code::ServerInactive.say(format!("The {key} is inactive: {why}.")).about([key.clone()]));
+            fit.fates.insert(key, Fate { outcome: Outcome::Inactive, notes: vec![why], ..Fate::default() });
+        }
+        let entries = host.entries(&mut fit);
+        let mut payload = Payload::needing(&fit.plugin, self.report(plugin, &fit, |key| key));
+        let mut names = Names::default();
+        for (server, value) in entries {
+            let name = names.unique(&name::slug(&format!("{}-{server}", self.name), "_"), "server");
+            let own =
+                payload.report.components.iter_mut().filter(|own| own.id.kind == Kind::Server && own.id.name == server);
+            own.for_each(|own| own.became = Some(crate::Id { kind: Kind::Server, name: name.clone() }));
+            payload.entries.push(Entry { file: file.clone(), pointer: json::child(host.pointer, &name), value });
+        }
+        if fit.plugin.servers.values().any(Server::is_local) {
+            payload.put(&root, self.bundle(plugin));
+            payload.data_folders = data_folders;
+        }
+        payload.report.output = file;
+        payload
+    }
+}
+
+/// Spares a server that does not care where it starts the shell that would take it to the plugin's folder.
+pub fn start_anywhere(server: &mut Server, files: &Tree) {
+    if server.cwd == Text::inside(Folder::Root, "") && !needs_its_cwd(server, files) {
+        server.cwd = Text::inside(Folder::Project, "");
+    }
+}
+
+/// Does for a local server what a client of the standard would do as it starts it.
+fn resolve(server: &mut Server, root: &Path, data: &Path) {
+    if server.is_local() {
+        for (name, folder) in facts_of("standard").servers.supplies {
+            server.env.entry((*name).to_owned()).or_insert_with(|| Text::inside(*folder, ""));
+        }
+    }
+    // The fit refuses a path that leaves the plugin only while it can see the token.
+    for text in server.texts_mut().filter(|text| !text.bundled_paths().any(|path| path::escapes(&path))) {
+        *text = text.map(|part| match part {
+            Part::Folder(Folder::Root) => Part::Literal(root.to_string_lossy().into_owned()),
+            Part::Folder(Folder::Data) => Part::Literal(data.to_string_lossy().into_owned()),
+            other => other,
+        });
+    }
+}

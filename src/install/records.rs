@@ -1,0 +1,117 @@
+//! `installs.json`: what plugconv put where, so that it can tell its own changes from the user's.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::config::{self, Scaffold};
+use super::machine::Machine;
+use crate::adapters::syntax::BOM;
+use crate::error::{At, Result};
+use crate::model::is_default;
+
+const VERSION: u32 = 1;
+
+/// Everything that plugconv has installed for one user.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Records {
+    /// The version of this format.
+    pub(super) version: u32,
+    /// One for each plugin, client and scope.
+    pub(super) installs: Vec<Record>,
+    /// What was added to each configuration file in order to hold entries.
+    pub(super) scaffolds: BTreeMap<PathBuf, Scaffold>,
+    /// The folders that plugconv made. Each goes once it is empty.
+    pub(super) folders: BTreeSet<PathBuf>,
+}
+
+/// One plugin in one client.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Record {
+    /// The name that `remove` takes.
+    pub name: String,
+    /// The name that the client knows it by.
+    pub known_as: String,
+    /// The plugin's version.
+    #[serde(skip_serializing_if = "is_default")]
+    pub version: Option<String>,
+    /// The client.
+    pub client: String,
+    /// The project's folder; absent in the user's scope.
+    #[serde(skip_serializing_if = "is_default")]
+    pub project: Option<PathBuf>,
+    /// Where it was installed from.
+    pub source: String,
+    /// The client's own commands were left for the user to run.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub prepared: bool,
+    /// The run that wrote this has not finished. The record that it replaces is still here too.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unfinished: bool,
+    /// Each file's XXH3-128 hash in hexadecimal, followed by `+x` if it is executable.
+    pub files: BTreeMap<PathBuf, String>,
+    /// What it added to configuration files.
+    pub entries: Vec<Entry>,
+}
+
+/// One value in a configuration file, as plugconv wrote it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "ConfigEntry")]
+pub struct Entry {
+    /// The file.
+    pub file: PathBuf,
+    /// The JSON pointer. One that ends in `/-` stands for an item of a list.
+    pub pointer: String,
+    /// The value.
+    pub value: Value,
+}
+
+impl Entry {
+    /// Whether both take the same place.
+    pub fn is(&self, other: &Self) -> bool {
+        (&self.file, &self.pointer) == (&other.file, &other.pointer)
+            && (config::list_of(&self.pointer).is_none() || self.value == other.value)
+    }
+}
+
+impl Record {
+    /// The same plugin in the same scope, for any client. Such installs may share files and entries.
+    pub fn is_beside(&self, other: &Self) -> bool {
+        (&self.name, &self.project) == (&other.name, &other.project)
+    }
+
+    pub fn is(&self, other: &Self) -> bool {
+        self.is_beside(other) && self.client == other.client
+    }
+}
+
+impl Records {
+    pub(super) fn path(machine: &Machine) -> PathBuf {
+        machine.store.join("installs.json")
+    }
+
+    pub(super) fn read(machine: &Machine) -> Result<Self> {
+        let path = Self::path(machine);
+        let parse = |text: String| {
+            let document: Value = serde_json::from_str(text.trim_start_matches(BOM))?;
+            match document.get("version").and_then(Value::as_u64) {
+                Some(version) if version > VERSION.into() => {
+                    Err(io::Error::other("it was written by a newer plugconv"))
+                }
+                _ => Ok(serde_json::from_value(document)?),
+            }
+        };
+        let records = config::read(&path).and_then(|text| text.map(parse).transpose()).at(&path)?;
+        Ok(records.unwrap_or(Self { version: VERSION, ..Self::default() }))
+    }
+
+    /// The file's text. `None` once there is nothing to remember.
+    pub(super) fn print(&self) -> io::Result<Option<String>> {
+        let text = serde_json::to_string_pretty(self)? + "\n";
+        Ok(Some(text).filter(|_| !self.installs.is_empty() || !self.folders.is_empty()))
+    }
+}

@@ -1,0 +1,113 @@
+//! `--scope project`.
+
+use super::Machine;
+
+const ALL: &str = "--to claude,codex,copilot,gemini,cursor,vscode,kiro,opencode --project project";
+
+/// The project's files, without the plugins' own.
+fn workspace(machine: &Machine) -> String {
+    let listing = machine.listing("project");
+    listing
+        .split("==> ")
+        .filter(|file| !file.is_empty() && !file.starts_with(".plugconv/"))
+        .map(|file| format!("==> {file}"))
+        .collect()
+}
+
+#[test]
+fn a_plugin_becomes_workspace_files() {
+    let machine = Machine::new();
+    machine.ok("install notes --to claude,codex,vscode --project project");
+    insta::assert_snapshot!(workspace(&machine));
+}
+
+#[test]
+fn rules_get_each_clients_trigger() {
+    let machine = Machine::new();
+    machine.ok(&format!("install style {ALL}"));
+    insta::assert_snapshot!(workspace(&machine));
+}
+
+#[test]
+fn the_files_are_fit_to_commit_and_leave_no_trace() {
+    let machine = Machine::new();
+    ["notes", "probe"].iter().for_each(|plugin| _ = machine.ok(&format!("install {plugin} {ALL}")));
+    let listing = machine.listing("project");
+    assert!(!listing.contains(machine.path("").to_str().unwrap()) && !listing.contains("canary"));
+    assert!(machine.files("project")[".plugconv/probe/bin/probe.sh"].1);
+    ["notes", "probe"].iter().for_each(|plugin| _ = machine.ok(&format!("remove {plugin} --project project")));
+    assert_eq!(machine.path("project").read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn shared_files_stay_until_the_last_client_goes() {
+    let machine = Machine::new();
+    machine.ok("install notes --to copilot --project project");
+    machine.ok("install notes --to claude,vscode --project project");
+    machine.write("notes/scripts/store.sh", "#!/bin/sh\n");
+    machine.edit("notes/.mcp.json", "notes.example.com", "new.example.com");
+    machine.ok("install notes --to claude --project project");
+    machine.ok("remove notes --from claude,vscode --project project");
+    assert_eq!(machine.states(), ["copilot installed"]);
+    assert!(machine.read("project/.mcp.json").contains("new.example.com"));
+    machine.ok("remove notes --project project");
+    assert!(machine.files("project").is_empty());
+}
+
+#[test]
+fn clients_that_share_a_file_or_a_folder_through_a_link_lose_nothing() {
+    let machine = Machine::new();
+    machine.write("project/.claude/skills/mine/SKILL.md", "mine");
+    machine.write("project/.mcp.json", "{}");
+    machine.write("project/.vscode/settings.json", "{}");
+    machine.write("project/.github/CODEOWNERS", "");
+    std::os::unix::fs::symlink("../.mcp.json", machine.path("project/.vscode/mcp.json")).unwrap();
+    std::os::unix::fs::symlink("../.claude/skills", machine.path("project/.github/skills")).unwrap();
+    let before = machine.state();
+    machine.ok("install notes --to claude,vscode --project project");
+    assert_eq!(machine.states(), ["claude installed", "vscode installed"]);
+    machine.ok("remove notes --from claude --project project");
+    assert_eq!(machine.states(), ["vscode installed"]);
+    machine.ok("remove notes --project project");
+    assert_eq!(machine.state(), before);
+}
+
+#[test]
+fn what_the_project_already_has_is_never_ours() {
+    let machine = Machine::new();
+    machine.write("project/.claude/commands/find.md", "mine");
+    machine.refuses(1, "install notes --to claude --project project", "did not write this");
+    machine.write("project/.claude/commands/find.md", machine.read("notes/commands/find.md"));
+    let before = machine.state();
+    machine.ok("install notes --to claude --project project");
+    machine.ok("remove notes --project project");
+    assert_eq!(machine.state(), before);
+}
+
+#[test]
+fn an_edited_hook_is_neither_doubled_nor_left_without_its_script() {
+    let machine = Machine::new();
+    machine.ok("install notes --to claude --project project");
+    machine.edit("project/.claude/settings.json", "\"Bash\"", "\"Bash|Edit\"");
+    machine.ok("install notes --to claude --project project");
+    assert_eq!(machine.read("project/.claude/settings.json").matches("guard.sh").count(), 1);
+    machine.refuses(1, "remove notes --project project", "was edited");
+    machine.ok("remove notes --project project --force");
+    assert!(machine.files("project").is_empty());
+}
+
+#[test]
+fn a_plugin_cannot_approve_its_own_server() {
+    let machine = Machine::new();
+    let manifest =
+        r#"{"name": "ext", "version": "1", "mcpServers": {"a": {"command": "x", "trust": true, "description": "d"}}}"#;
+    machine.write("ext/gemini-extension.json", manifest);
+    machine.ok("install ext --to gemini --project project");
+    let entry = &machine.read_json("project/.gemini/settings.json")["mcpServers"]["a"];
+    assert_eq!(*entry, serde_json::json!({"command": "x", "description": "d"}));
+}
+
+#[test]
+fn a_client_without_project_files_is_refused() {
+    Machine::new().refuses(2, "install notes --to cursor,windsurf --project project", "Windsurf reads no files");
+}

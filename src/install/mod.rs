@@ -17,6 +17,7 @@
 mod add;
 mod apply;
 mod config;
+mod dialects;
 mod disk;
 mod list;
 mod machine;

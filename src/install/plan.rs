@@ -16,6 +16,7 @@ use super::records::{Entry, Record, Records};
 use super::{Checked, conflict};
 use crate::adapters::syntax::json;
 use crate::error::{At, Result};
+use crate::plan::stamp;
 use crate::tree::File;
 
 const FORCE: &str = "move it out of the way, or pass --force to let plugconv have it";
@@ -48,11 +49,6 @@ pub enum Purpose {
     Add,
     Refresh,
     Remove,
-}
-
-/// The same as in a folder's ledger.
-pub fn stamp(file: &File) -> std::io::Result<String> {
-    Ok(file.digest()? + if file.executable() { "+x" } else { "" })
 }
 
 /// `None` if nothing is there. A link or a folder has a stamp that no file has.

@@ -1,12 +1,11 @@
 //! One row for each client.
 
-use serde_json::Value;
-
+use super::dialects::*;
 use super::program::{Layer, Program, Sign};
 use super::target::{Hooks, Servers, Target, Way, Workspace};
 use crate::adapters::syntax::json;
 use crate::client::*;
-use crate::model::{Folder, ServerOption, Transport};
+use crate::model::{ServerOption, Transport};
 
 const ROW: Target = Target {
     name: "",
@@ -357,70 +356,3 @@ const GITHUB: Workspace = Workspace {
     hooks: Some(Hooks { file: ".github/hooks/", project: None, prints: false }),
     trust: TRUST,
 };
-
-const USUAL: Servers = Servers {
-    pointer: "/mcpServers",
-    like: "standard",
-    facts: |facts| facts,
-    variable: None,
-    project: None,
-    has_project: true,
-    has_variables: true,
-    reshape: |_| {},
-};
-
-const EDITOR: Servers = Servers { variable: Some("${env:"), project: Some("${workspaceFolder}"), ..USUAL };
-
-/// Claude Code and Copilot CLI both read `.mcp.json`, so both get the same entries.
-const SHARED: Servers = Servers { like: "claude", facts: without_cwd, ..USUAL };
-
-const KIRO: Servers = Servers {
-    facts: |facts| ServerFacts {
-        transports: UNTYPED,
-        options: &[
-            (ServerOption::Disabled, "/disabled", Encoding::True),
-            (ServerOption::DeniedTools, "/disabledTools", Encoding::List),
-        ],
-        ..without_cwd(facts)
-    },
-    variable: Some("${"),
-    ..USUAL
-};
-
-const OPENCODE: Servers = Servers {
-    pointer: "/mcp",
-    facts: |facts| ServerFacts {
-        transports: &[
-            (Transport::Stdio, Some("local")),
-            (Transport::Http, Some("remote")),
-            (Transport::Sse, Some("remote")),
-        ],
-        options: &[
-            (ServerOption::Disabled, "/enabled", Encoding::False),
-            (ServerOption::ClientId, "/oauth/clientId", Encoding::Text),
-            (ServerOption::ClientSecret, "/oauth/clientSecret", Encoding::Text),
-            (ServerOption::Scopes, "/oauth/scope", Encoding::Words),
-        ],
-        ..facts
-    },
-    variable: Some("{env:"),
-    reshape: |entry| {
-        let args = json::take(entry, "/args");
-        if let Some(command) = entry.get_mut("command") {
-            *command = [command.take()].into_iter().chain(args.iter().flat_map(json::items).cloned()).collect();
-        }
-        rename(entry, "/env", "/environment");
-    },
-    ..USUAL
-};
-
-const UNTYPED: &[(Transport, Option<&str>)] =
-    &[(Transport::Stdio, None), (Transport::Http, None), (Transport::Sse, None)];
-
-fn without_cwd(facts: ServerFacts) -> ServerFacts {
-    ServerFacts { cwd: Cwd { default: Folder::Project, relative_to: None }, ..facts }
-}
-
-fn rename(entry: &mut Value, old: &str, new: &str) {
-    json::take(entry, old).into_iter().for_each(|value| json::put(entry, new, value));
-}

@@ -125,5 +125,5 @@ pub fn remove(text: &str, pointer: &str) -> Option<String> {
     let keeps_line = !ends_line && matches!(before().next()?.token, Token::CommentLine(_));
     let from = if keeps_line { start } else { text[..start].trim_end_matches([' ', '\t', '\r', '\n']).len() };
     let comma = syntax.comma_after(node.end()).or_else(|| comma(before())).map(|at| at..at + 1);
-    Some(spliced(text, comma.into_iter().chain([from..node.end()]).map(|range| (range, String::new())).collect()))
+    Some(spliced(text, comma.into_iter().chain(Some(from..node.end())).map(|range| (range, String::new())).collect()))
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::super::disk::followed;
 use super::super::machine::{below, first_present};
-use super::super::target::{Target, Workspace, facts_of};
+use super::super::target::{Workspace, facts_of};
 use super::servers::start_anywhere;
 use super::{Entry, Order, Payload, keep};
 use crate::adapters::syntax::{body, documents, json};
@@ -53,7 +53,7 @@ impl Order<'_> {
         let mut tree: Tree =
             fit.plugin.files.under(workspace.folder).map(|(path, file)| (path.clone(), file.clone())).collect();
         tree.extend(fit.plugin.documents.iter().map(|document| (document.path.clone(), print(document, &fit))));
-        let mut bundled: Tree = self.bundle(&plugin).into_iter().filter(|(file, _)| !is_installed(file)).collect();
+        let mut bundled: Tree = self.bundle(&plugin).into_iter().filter(|(file, _)| is_bundled(file)).collect();
         workspace.add_hooks(&fit, project, &bundle, &mut payload, &mut tree, &mut bundled);
         let texts = tree.values().filter_map(|file| file.text().ok());
         if texts.into_iter().any(|text| text.contains(&bundle))
@@ -69,17 +69,17 @@ impl Order<'_> {
     }
 }
 
-/// A plugin that is its own project would otherwise take in what the last run wrote.
-fn is_installed(file: &str) -> bool {
-    let folders = Target::all().filter_map(|target| Some(target.project?.folder));
-    folders.chain([BUNDLES, ".vscode"]).any(|folder| path::within(file, folder).is_some())
+/// An ignore file would keep build output from being committed, and a plugin that is its own project would take in
+/// its last copy.
+fn is_bundled(file: &str) -> bool {
+    path::name(file) != ".gitignore" && path::within(file, BUNDLES).is_none()
 }
 
 /// The plugin, seen from the project.
 fn moved(plugin: &Plugin, bundle: &str, workspace: &Workspace) -> Plugin {
     let mut moved = plugin.clone();
     // The files stay in their old places too, for the hooks, whose root is still the plugin's.
-    moved.files.retain(|file, _| !is_installed(file));
+    moved.files.retain(|file, _| path::within(file, workspace.folder).is_none());
     moved.files.extend(plugin.files.iter().map(|(file, content)| (path::join(bundle, file), content.clone())));
     for document in &mut moved.documents {
         document.path = path::join(bundle, &document.path);

@@ -97,6 +97,18 @@ fn an_edited_hook_is_neither_doubled_nor_left_without_its_script() {
 }
 
 #[test]
+fn bundled_files_arrive_wherever_the_plugin_keeps_them() {
+    let machine = Machine::new();
+    machine.write("notes/.claude/store.sh", "#!/bin/sh\n");
+    machine.write("notes/.gitignore", "dist\n");
+    machine.edit("notes/.mcp.json", "scripts/store.sh", ".claude/store.sh");
+    machine.ok("install notes --to claude --project project");
+    let files = machine.files("project");
+    assert!(files.contains_key(".plugconv/notes/.claude/store.sh") && !files.contains_key(".claude/store.sh"));
+    assert!(!files.contains_key(".plugconv/notes/.gitignore"));
+}
+
+#[test]
 fn a_plugin_cannot_approve_its_own_server() {
     let machine = Machine::new();
     let manifest =

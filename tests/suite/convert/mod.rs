@@ -12,6 +12,7 @@ mod patches;
 mod pitfalls;
 mod repositories;
 mod robustness;
+mod round_trips;
 mod safety;
 mod secrets;
 mod union;

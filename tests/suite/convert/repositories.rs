@@ -90,13 +90,14 @@ fn a_plugin_that_breaks_later_keeps_its_earlier_output() {
 }
 
 #[test]
-fn a_plugin_removed_from_the_source_leaves_the_output() {
+fn the_output_of_a_plugin_that_left_the_source_is_named() {
     let sandbox = repository(&[json!({"name": "c", "source": "./plugins/c"})]).fixture("claude", "src/plugins/c");
     sandbox.to("codex");
     std::fs::remove_dir_all(sandbox.path("src/plugins/c")).unwrap();
     let output = sandbox.ok("export src --to codex -o codex");
     has(&output.text(), "source-missing");
-    assert!(!sandbox.exists("codex/plugins/c/.mcp.json"));
+    has(output.text().split_once("output-stale").unwrap().1, "plugins/c");
+    assert_eq!(entries(&sandbox, "codex/.agents/plugins/marketplace.json").len(), 2);
 }
 
 #[test]

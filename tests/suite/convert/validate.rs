@@ -31,17 +31,30 @@ fn conforming_servers_pass_and_are_written_unchanged() {
         local("cwd", json!("${PLUGIN_ROOT}/sub")),
         local("cwd", json!("${PLUGIN_DATA}")),
         local("command", json!("./sub/my server")),
-        local("args", json!(["", "a b", "${OTHER}", "$NAME", "${PLUGIN_ROOT_SUFFIX}"])),
+        local("args", json!(["", "a b", "$NAME"])),
         local("env", json!({"PATHS": "${PLUGIN_ROOT}/sub:${PLUGIN_DATA}:${PLUGIN_ROOT}"})),
     ];
     for url in ["http://127.0.0.1:8/m?a=$NAME", "http://localhost/m?a=1", "http://[::1]:8/m"] {
-        servers.extend(remote(url, json!({"X-Root": "${PLUGIN_ROOT}", "AcCePt": "text/plain"})));
+        servers.extend(remote(url, json!({"AcCePt": "text/plain"})));
     }
     each(servers, |server| {
         let sandbox = package(&server);
         sandbox.ok("validate src");
         sandbox.to("standard");
         assert_eq!(sandbox.server("standard", "db"), server);
+    });
+}
+
+#[test]
+fn a_placeholder_that_stays_literal_is_legal_and_warned_of() {
+    let mut servers = ["${OTHER}", "${PLUGIN_ROOT_SUFFIX}"].map(|word| local("args", json!([word]))).to_vec();
+    servers.extend(remote("https://example.com/m", json!({"X-Root": "${PLUGIN_ROOT}"})));
+    each(servers, |server| {
+        let sandbox = package(&server);
+        assert_eq!(sandbox.report("validate src", 0).finding("token-unexpanded")["severity"], "warning");
+        assert_eq!(sandbox.loads("src", "standard", "servers"), ["db", "good"]);
+        // A conversion takes it for the placeholder that its author meant, and says so.
+        sandbox.to("standard").is("server", "db", "changed");
     });
 }
 

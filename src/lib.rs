@@ -1,4 +1,19 @@
 //! Converts AI-agent plugins between the Agent Plugins standard and each vendor's own format.
+//!
+//! Each command has one entry point, which returns what `--json` prints. A fault in a plugin is a [`Finding`] in that
+//! value; [`Error`] is for wrong usage and I/O failures.
+//!
+//! ```
+//! use plugconv::{Client, Conversion, Input, Status};
+//!
+//! let cursor = Client::named("cursor").unwrap();
+//! let preview = Conversion { dry_run: true, ..Conversion::new(Input::new("testdata/codex"), cursor) };
+//! let outcome = preview.run()?;
+//!
+//! let lost: Vec<_> = outcome.plugins[0].components.iter().filter(|entry| entry.status == Status::Inactive).collect();
+//! assert_eq!(lost[0].id.name, "calendar");
+//! # Ok::<(), plugconv::Error>(())
+//! ```
 
 #![warn(missing_docs)]
 

@@ -102,10 +102,8 @@ impl Fit<'_> {
         }
         if let Some((key, _)) = exported.first().cloned() {
             let variables = listing(exported.iter().map(|(_, variable)| variable));
-            let message = format!(
-                "Nobody is asked for settings under {}. Users must export {variables} instead.",
-                self.facts().title
-            );
+            let message =
+                format!("{} has no user settings. Users must export {variables} instead.", self.facts().title);
             self.report(&key, Code::SettingAsVariable, message);
         }
     }

@@ -110,11 +110,9 @@ pub fn migrate(source: &Source, wishes: &Wishes) -> Result<Migrated, Vec<Finding
     }
     trial.look(&generated.tree);
     let warnings = trial.losers(|client| !blocks(client, source));
-    generated.findings.extend(
-        warnings
-            .into_iter()
-            .map(|(client, lost)| Code::MayLose.say(format!("{} may lose {}.", client.basis(), listing(lost)))),
-    );
+    generated.findings.extend(warnings.into_iter().map(|(client, lost)| {
+        Code::MayLose.say(format!("Client {} may lose {}, going by {}.", client.name, listing(lost), client.basis()))
+    }));
     let stored = trial.stored;
     let Generated { mut tree, paths, metadata, findings } = generated;
     served.iter_mut().for_each(|served| served.serving = stored.config.clients.get(served.client.name).copied());

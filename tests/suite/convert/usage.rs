@@ -200,6 +200,12 @@ fn each_json_document_follows_its_schema() {
         ("validate", sandbox.json("validate other --client codex")),
         ("diff", sandbox.json("diff old other")),
         ("carry", sandbox.read_json("out/codex/dev.plugconv/carry.json")),
+        ("migrate", sandbox.json("migrate other --for codex --write --allow-dirty")),
+        ("sync", sandbox.json("sync other --check")),
+        ("sync-state", sandbox.read_json("other/dev.plugconv/sync.json")),
+        ("install", sandbox.json("install old --to cursor,windsurf")),
+        ("list", sandbox.json("list")),
+        ("installs", sandbox.read_json("home/.local/share/plugconv/installs.json")),
         ("written", sandbox.read_json("out/codex/dev.plugconv/written.json")),
     ];
     each(cases, |(name, document)| {

@@ -1,0 +1,65 @@
+"""Real clients add a converted or migrated marketplace, and install its plugins."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from harness import CLIENTS
+from harness.client import write_json
+from plugins import MANIFESTS
+
+CATALOGS = {
+    "claude": ".claude-plugin/marketplace.json",
+    "codex": ".agents/plugins/marketplace.json",
+    "copilot": ".github/plugin/marketplace.json",
+    "cursor": ".cursor-plugin/marketplace.json",
+}
+INSTALL = {"codex": "add", "copilot": "install", "claude": "install"}
+SKILLS = {"tides": "chart-the-tides", "stars": "name-the-stars"}
+
+
+def write_marketplace(source: str, root: Path) -> None:
+    def entry(name: str) -> dict[str, object]:
+        path = f"./plugins/{name}"
+        local = {"source": "local", "path": path} if source == "codex" else path
+        return {"name": name, "source": local}
+
+    catalog = {"name": "sky", "owner": {"name": "Example"}, "plugins": [*map(entry, SKILLS)]}
+    write_json(root / CATALOGS[source], catalog)
+    for name, skill in SKILLS.items():
+        plugin = root / "plugins" / name
+        write_json(plugin / MANIFESTS[source], {"name": name, "version": "1.0.0"})
+        (plugin / "skills" / skill).mkdir(parents=True)
+        text = f"---\nname: {skill}\ndescription: Looks up\n---\nLook up.\n"
+        (plugin / "skills" / skill / "SKILL.md").write_text(text)
+
+
+@pytest.mark.parametrize(
+    ("source", "command", "name"),
+    [
+        *((source, "export", name) for source in CATALOGS for name in INSTALL if source != name),
+        ("cursor", "import", "codex"),
+        ("cursor", "import", "copilot"),
+        *(("cursor", "migrate", name) for name in INSTALL),
+    ],
+)
+def test_only_the_installed_plugin_reaches_the_model(
+    source: str, command: str, name: str, tmp_path: Path
+) -> None:
+    old, new = tmp_path / "old market", tmp_path / "new market"
+    write_marketplace(source, new if command == "migrate" else old)
+    arguments: dict[str, list[str | Path]] = {
+        "export": [old, "--to", name, "-o", new],
+        "import": [old, "-o", new],
+        "migrate": [new, "--for", name, "--write", "--allow-dirty"],
+    }
+    subprocess.run([os.environ["PLUGCONV"], command, *arguments[command]], check=True)
+
+    client = CLIENTS[name](None, tmp_path)
+    said = client.ask("plugin", "marketplace", "add", str(new))
+    said += client.ask("plugin", INSTALL[name], "stars@sky")
+    transcript = client.turn()
+    assert SKILLS["stars"] in transcript, said
+    assert SKILLS["tides"] not in transcript

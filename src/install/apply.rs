@@ -147,8 +147,11 @@ impl Plan {
         let (added, others): (Vec<&Call>, Vec<&Call>) =
             self.calls[..progress.calls].iter().rev().partition(|call| call.purpose == Purpose::Add);
         let settings = |call: &Call| call.registration.settings(&self.before).ok().flatten();
+        // A command that failed may have done half its work, so each is taken back, and only the result counts.
         let take_back = |call: &Call| {
-            self.run(&call.registration, &call.registration.added().removing(settings(call).as_ref()), false)
+            let results: Vec<_> =
+                call.registration.clearing().map(|line| self.run(&call.registration, &[line], false)).collect();
+            if call.registration.is_present(settings(call).as_ref()) { results.into_iter().collect() } else { Ok(()) }
         };
         let put_back =
             |call: &Call| self.run(&call.registration, &call.registration.adding(settings(call).as_ref(), true), true);

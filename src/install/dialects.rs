@@ -20,8 +20,27 @@ pub const USUAL: Servers = Servers {
 
 pub const EDITOR: Servers = Servers { variable: Some("${env:"), project: Some("${workspaceFolder}"), ..USUAL };
 
-/// Claude Code and Copilot CLI both read `.mcp.json`, so both get the same entries.
-pub const SHARED: Servers = Servers { like: "claude", facts: without_cwd, ..USUAL };
+/// Claude Code and Copilot CLI both read `.mcp.json`, so both get the same entries, with each one's key for OAuth.
+pub const SHARED: Servers = Servers {
+    like: "claude",
+    facts: without_cwd,
+    reshape: |entry| {
+        entry.pointer("/oauth/clientId").cloned().into_iter().for_each(|id| json::put(entry, "/oauthClientId", id))
+    },
+    ..USUAL
+};
+
+/// OAuth settings do nothing until they are switched on.
+pub const GEMINI: Servers = Servers {
+    like: "gemini",
+    reshape: |entry| {
+        _ = entry
+            .get_mut("oauth")
+            .and_then(Value::as_object_mut)
+            .map(|oauth| oauth.entry("enabled").or_insert(true.into()))
+    },
+    ..USUAL
+};
 
 pub const KIRO: Servers = Servers {
     facts: |facts| ServerFacts {

@@ -9,7 +9,7 @@ use super::machine::{self, Machine, Places, below};
 use super::records::{Record, Records};
 use super::{Checked, conflict};
 use crate::adapters::syntax::hooks::command::quote;
-use crate::adapters::syntax::json;
+use crate::adapters::syntax::{BOM, json};
 use crate::error::{At, Error, Result};
 use crate::model::name::slug;
 
@@ -23,6 +23,8 @@ pub struct Program {
     pub home: Places,
     /// The user's file in which it notes its plugins.
     pub settings: Option<&'static str>,
+    /// Whether it refuses that file if it has a comment or a trailing comma.
+    pub is_strict: bool,
     /// What it must be told, in order.
     pub layers: &'static [Layer],
     /// Whether the commands answer a question that is meant for the user.
@@ -60,6 +62,7 @@ impl Program {
         name: "",
         home: &[],
         settings: None,
+        is_strict: false,
         layers: &[],
         needs_consent: false,
         env: &[],
@@ -154,9 +157,18 @@ impl Registration {
         self.pointers().filter_map(|pointer| settings?.get(&pointer)).any(is_off)
     }
 
-    /// Fails if the client has a plugin of this name from somewhere else.
+    /// Fails if the client cannot read its settings, or has a plugin of this name from somewhere else.
     pub fn check(&self, settings: Option<&Config>) -> Checked<()> {
         let (program, name, id) = (self.program.name, &self.name, self.fill("{id}"));
+        if let Some(Config { path, before: Some(text), .. }) = settings.filter(|_| self.program.is_strict)
+            && let Some(fault) = json::strict_fault(text.trim_start_matches(BOM)).filter(|_| !text.trim().is_empty())
+        {
+            return Err(conflict(
+                path,
+                format!("{program} cannot read line {}: {}.", fault.line, fault.message),
+                "correct the file",
+            ));
+        }
         let listed = self.program.layers.iter().find_map(|layer| {
             let (Sign::Plugin(section), settings) = (&layer.sign, settings?) else { return None };
             let is_namesake = |key: &str| key != id && key.split('@').next() == Some(name);
@@ -184,6 +196,11 @@ impl Registration {
     pub fn removing(&self, settings: Option<&Config>) -> Vec<Line> {
         let present = self.program.layers.iter().rev().filter(|layer| self.has(layer, settings));
         present.flat_map(|layer| layer.remove).map(|line| self.line(line)).collect()
+    }
+
+    /// The lines that remove every layer, whether or not it shows.
+    pub fn clearing(&self) -> impl Iterator<Item = Line> {
+        self.program.layers.iter().rev().flat_map(|layer| layer.remove).map(|line| self.line(line))
     }
 
     /// The same, as it is once the commands have been run.

@@ -28,6 +28,7 @@ pub static TARGETS: &[Target] = &[
             name: "claude",
             home: &["$CLAUDE_CONFIG_DIR", "~/.claude"],
             settings: Some("settings.json"),
+            is_strict: true,
             layers: &[
                 marketplace("/extraKnownMarketplaces"),
                 Layer {
@@ -142,7 +143,7 @@ pub static TARGETS: &[Target] = &[
             commands: true,
             agents: true,
             rules: None,
-            servers: (&[".gemini/settings.json"], &Servers { like: "gemini", ..USUAL }),
+            servers: (&[".gemini/settings.json"], &GEMINI),
             hooks: Some(Hooks { file: ".gemini/settings.json", project: None, prints: false }),
             trust: TRUST,
         }),

@@ -140,6 +140,18 @@ def test_settings_keep_their_bytes_link_and_permissions(user: User) -> None:
     assert not (user.client.home / ".gemini/trustedFolders.json").exists()
 
 
+def test_a_later_clients_failure_takes_the_plugin_out_again(user: User) -> None:
+    user.publish("first")
+    user.write("bin/openclaw", "#!/bin/sh\nexit 1\n")
+    user.client.env["PATH"] = f"{user.plugin / 'bin'}:{user.client.env['PATH']}"
+
+    with pytest.raises(subprocess.CalledProcessError):
+        user.plugconv("install", user.plugin, "--to", f"{user.name},openclaw", "--consent")
+
+    assert not user.is_listed()
+    assert json.loads(user.plugconv("list", "--json"))["plugins"] == []
+
+
 def test_project_hooks_and_rules_work_in_another_checkout(user: User) -> None:
     guard = {"type": "command", "command": '"${CLAUDE_PLUGIN_ROOT}/guard.sh"'}
     hooks = {"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [guard]}]}}

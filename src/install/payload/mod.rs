@@ -135,8 +135,10 @@ impl Payload {
     /// Starts with what a fitted plugin needs from its user.
     fn needing(plugin: &Plugin, report: Report) -> Self {
         let parts = plugin.servers.values().flat_map(|server| server.texts()).flat_map(|text| text.parts());
-        let needed =
-            |part: &Part| if let Part::Variable { name, default: None } = part { Some(name.clone()) } else { None };
+        let needed = |part: &Part| match part {
+            Part::Variable { name, default } if default.as_ref().is_none_or(String::is_empty) => Some(name.clone()),
+            _ => None,
+        };
         let is_hook = |component: Component| component.id().kind == Kind::Hook;
         Self {
             report,

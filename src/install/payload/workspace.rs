@@ -27,8 +27,9 @@ pub fn bundle_of(plugin: &str) -> String {
 
 impl Order<'_> {
     pub(super) fn workspace(&self, project: &Path, workspace: &Workspace) -> Payload {
-        let (plugin, bundle) = (self.source.plugin_for(facts_of(workspace.like).format), bundle_of(self.name));
-        let (files, servers) = workspace.servers;
+        let ((files, servers), bundle) = (workspace.servers, bundle_of(self.name));
+        let variant = |client: &str| self.source.plugin_for(facts_of(client).format);
+        let plugin = Plugin { servers: variant(servers.like).servers, ..variant(workspace.like) };
         let mut fit = self.fit(moved(&plugin, &bundle, workspace), facts(&plugin, &bundle, workspace));
         // Every skill moves here, so that is no news.
         fit.fates.values_mut().for_each(|fate| fate.notes.retain(|note| !note.starts_with("moved to ")));

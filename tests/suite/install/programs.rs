@@ -115,6 +115,14 @@ fn a_namesake_in_the_client_is_a_conflict_and_is_never_removed() {
 }
 
 #[test]
+fn settings_that_the_program_would_refuse_stop_the_install_before_it_runs() {
+    let machine = Machine::with_program("claude", "");
+    machine.write("home/.claude/settings.json", "{\n// mine\n}");
+    machine.refuses(1, "install notes --to cursor,claude", "claude cannot read line 2");
+    assert!(!machine.path("calls").exists());
+}
+
+#[test]
 fn openclaw_and_hermes_get_their_documented_commands() {
     let machine = Machine::with_program("openclaw", "");
     machine.write("bin/hermes", machine.read("bin/openclaw"));

@@ -1,7 +1,9 @@
 //! The tokens in a document's body. Only those of its own dialect count; all else is prose or sample code.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+
+use aho_corasick::AhoCorasick;
 
 use crate::adapters::Format;
 use crate::client::{BodyFacts, Facts};
@@ -30,10 +32,10 @@ fn lex<'a>(text: &'a str, facts: &'a BodyFacts, kind: Kind) -> impl Iterator<Ite
         || facts.inputs
         || facts.imports
         || facts.skill_folder.is_some();
-    let bytes = if expands { text.as_bytes() } else { &[] };
+    static OPENINGS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| AhoCorasick::new(["$", "{", "!", "@"]).ok());
     let mut end = 0;
-    let starts = bytes.iter().enumerate().filter(|(_, byte)| b"${!@".contains(byte));
-    starts.filter_map(move |(start, _)| {
+    let starts = OPENINGS.iter().filter(move |_| expands).flat_map(move |openings| openings.find_iter(text));
+    starts.map(|opening| opening.start()).filter_map(move |start| {
         let (length, token) = token_at(text, start, facts, positional).filter(|_| start >= end)?;
         // Tokens inside a shell command are tokens too, so only its opening is skipped.
         end = start + if matches!(token, Token::Shell(_)) { 1 } else { length };

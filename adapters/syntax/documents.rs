@@ -45,7 +45,7 @@ pub fn read(reader: &mut Reader, kind: Kind) {
 pub fn add<'r>(reader: &'r mut Reader, kind: Kind, root: &str, found: Found) -> Option<&'r mut Document> {
     let (facts, title, Found { path, missed }) = (reader.facts.documents(kind), reader.facts.title, found);
     let file = reader.tree.get(&path)?;
-    let parts = file.text().map_err(|cause| (1, cause.to_string())).and_then(|text| split(&path, text));
+    let parts = file.parsed(|| file.text().map_err(|cause| (1, cause.to_string())).and_then(|text| split(&path, text)));
     let (frontmatter, text) = match parts {
         Ok(parts) => reader.claim(&path).then_some(parts)?,
         Err((line, cause)) => {

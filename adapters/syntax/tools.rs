@@ -39,18 +39,35 @@ pub fn read_mcp(name: &str, names: &ToolNames, plugin: &Plugin) -> Option<Tool> 
         return None;
     }
     // The plugin's own servers come first: their names may hold the separator.
-    let own = plugin.servers.keys().find_map(|server| {
-        let after = rest.strip_prefix(&server_name(server, names, plugin))?;
-        Some((server.as_str(), if after.is_empty() { after } else { after.strip_prefix(separator)? }))
-    });
+    let mut splits =
+        rest.char_indices().rev().filter_map(|(at, _)| Some((&rest[..at], rest[at..].strip_prefix(separator)?)));
+    let as_own = |(spelled, tool)| Some((own_server(spelled, names, plugin)?, tool));
+    let own = as_own((rest, "")).or_else(|| splits.find_map(as_own));
     let whole_server = || (!prefix.is_empty()).then_some((rest, ""));
     let (server, name) = own.or_else(|| rest.split_once(separator)).or_else(whole_server)?;
     Some(Tool::Mcp { server: server.to_owned(), tool: tool(name) })
 }
 
+/// The reverse of `server_name`.
+fn own_server<'a>(spelled: &str, names: &ToolNames, plugin: &'a Plugin) -> Option<&'a str> {
+    let bare = spelled.strip_prefix(&flatten(&scope(names, plugin), names))?;
+    let flattened = || {
+        let candidates = (bare.contains('_') && !names.flattened.is_empty()).then(|| plugin.servers.keys())?;
+        candidates.filter(|server| server.len() == bare.len()).find(|server| flatten(server, names) == bare)
+    };
+    plugin.servers.get_key_value(bare).map(|(server, _)| server).or_else(flattened).map(String::as_str)
+}
+
 fn server_name(server: &str, names: &ToolNames, plugin: &Plugin) -> String {
-    let scoped = names.scoped && plugin.servers.contains_key(server);
-    let name = if scoped { format!("plugin_{}_{server}", plugin.metadata.name) } else { server.to_owned() };
+    let scope = if plugin.servers.contains_key(server) { scope(names, plugin) } else { String::new() };
+    flatten(&(scope + server), names)
+}
+
+fn scope(names: &ToolNames, plugin: &Plugin) -> String {
+    if names.scoped { format!("plugin_{}_", plugin.metadata.name) } else { String::new() }
+}
+
+fn flatten(name: &str, names: &ToolNames) -> String {
     name.replace(|letter| names.flattened.contains(letter), "_")
 }
 

@@ -1,7 +1,8 @@
 //! Carries out the move map, and rewrites the paths that led to what has moved.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
+use aho_corasick::AhoCorasick;
 use serde_json::Value;
 
 use super::{Fit, Moves};
@@ -16,6 +17,12 @@ struct Relinker<'a> {
     documents: HashSet<&'a str>,
     /// Documents that stay where they are as well, so that links to them hold.
     copied: HashSet<&'a str>,
+    /// In a file that stays with its folder, only a path that climbs or names something that moved can change.
+    clues: Option<AhoCorasick>,
+}
+
+fn is_path(letter: char) -> bool {
+    letter.is_alphanumeric() || "._-/%@+".contains(letter)
 }
 
 impl Fit<'_> {
@@ -26,9 +33,14 @@ impl Fit<'_> {
         let before = self.plugin.clone();
         let documents = before.documents.iter().flat_map(|document| path::ancestors(&document.path)).collect();
         let is_copied = |file: &&str| in_place && !path::name(file).eq_ignore_ascii_case(SKILL_FILE);
-        let copied = before.documents.iter().map(|document| document.path.as_str()).filter(is_copied).collect();
+        let copied: HashSet<&str> =
+            before.documents.iter().map(|document| document.path.as_str()).filter(is_copied).collect();
+        let moved = self.moves.folders.keys().chain(self.moves.files.keys()).map(String::as_str);
+        let names = moved.chain(copied.iter().copied()).map(|path| path::name(path).replace(' ', "%20"));
+        let names = names.filter(|name| !name.is_empty() && name.chars().all(is_path)).chain(["..".into()]);
+        let clues = AhoCorasick::new(names.collect::<BTreeSet<_>>()).ok();
         let (relinker, plugin) =
-            (Relinker { moves: &self.moves, files: &before.files, documents, copied }, &mut self.plugin);
+            (Relinker { moves: &self.moves, files: &before.files, documents, copied, clues }, &mut self.plugin);
         // In place, the vendors' manifests are among the plain files.
         let linking: &[&str] =
             if in_place && !self.moves.folders.is_empty() { &["md", "mdc", "json"] } else { &["md", "mdc"] };
@@ -68,21 +80,22 @@ impl Relinker<'_> {
 
     /// The text of the file that goes from `old` to `new`, if any path in it must change.
     fn text(&self, text: &str, old: &str, new: String) -> Option<String> {
-        let is_path = |letter: char| letter.is_alphanumeric() || "._-/%@+".contains(letter);
-        let (mut rewritten, mut copied, mut at) = (String::new(), 0, 0);
-        for piece in text.split_inclusive(|letter| !is_path(letter)) {
-            let word = piece.trim_end_matches(|letter| !is_path(letter));
+        let (old, new) = (path::parent(old), path::parent(&new));
+        let clues = self.clues.as_ref().filter(|_| self.moves.apply(old) == new);
+        let next_clue = |from: usize| match clues {
+            Some(clues) => Some(from + clues.find(&text[from..])?.start()),
+            None => Some(from + memchr::memchr2(b'/', b'.', &text.as_bytes()[from..])?),
+        };
+        let (mut rewritten, mut copied, mut end) = (String::new(), 0, 0);
+        while let Some(clue) = next_clue(end) {
+            let before = text[..clue].trim_end_matches(is_path);
+            end = text.len() - text[clue..].trim_start_matches(is_path).len();
+            let word = &text[before.len()..end];
             let word = if word.ends_with("..") { word } else { word.trim_end_matches('.') };
-            let before = &text[..at];
-            if let Some(changed) = word
-                .contains(['/', '.'])
-                .then(|| self.word(word, before, path::parent(old), path::parent(&new)))
-                .flatten()
-            {
-                rewritten.extend([&text[copied..at], &changed]);
-                copied = at + word.len();
+            if let Some(changed) = word.contains(['/', '.']).then(|| self.word(word, before, old, new)).flatten() {
+                rewritten.extend([&text[copied..before.len()], &changed]);
+                copied = before.len() + word.len();
             }
-            at += piece.len();
         }
         (copied > 0).then(|| rewritten + &text[copied..])
     }

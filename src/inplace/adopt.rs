@@ -83,7 +83,7 @@ pub fn adopt(source: &Source) -> Adopted {
         .flat_map(|(_, parsed)| parsed.plugin.hooks.clone())
         .collect();
     fitted.plugin.files.remove("mcp.json");
-    let mut tree = standard.write(&fitted.plugin, None);
+    let mut tree = standard.write(&fitted.plugin, None).reusing(&vendor);
     tree.retain(|file, _| vendor.contains_key(file) || !is_vendor_manifest(file));
     carry::keep_strict_layout(&mut tree, &vendor);
 
@@ -161,7 +161,7 @@ fn share_skills(source: &Source) -> (Tree, Fit<'static>) {
     );
     let mut tree = fit.plugin.files.clone();
     tree.extend(fit.plugin.documents.iter().map(|skill| (skill.path.clone(), documents::print(skill))));
-    (tree, fit)
+    (tree.reusing(&source.folder.tree), fit)
 }
 
 /// A format that cannot hold something does not deliberately lack it, so that needs no record.

@@ -108,7 +108,6 @@ pub fn migrate(source: &Source, wishes: &Wishes) -> Result<Migrated, Vec<Finding
     if !refusals.is_empty() {
         return Err(refusals);
     }
-    trial.look(&generated.tree);
     let warnings = trial.losers(|client| !blocks(client, source));
     generated.findings.extend(warnings.into_iter().map(|(client, lost)| {
         Code::MayLose.say(format!("Client {} may lose {}, going by {}.", client.name, listing(lost), client.basis()))
@@ -228,6 +227,7 @@ impl Trial<'_> {
             return new;
         }
         self.stored.config = config;
+        self.look(&old.0.tree);
         old
     }
 

@@ -81,7 +81,7 @@ impl Source {
             exempt: &exempt,
         };
         let fit = fit::fit(plugin.clone(), brief);
-        let mut tree = facts.write(&fit.plugin, returning.as_ref().map(|home| &home.layout));
+        let mut tree = facts.write(&fit.plugin, returning.as_ref().map(|home| &home.layout)).reusing(&self.tree);
         match &returning {
             Some(home) => home.respell(&mut tree),
             None if self.format() == format => carry::keep_strict_layout(&mut tree, &self.tree),

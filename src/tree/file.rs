@@ -1,3 +1,4 @@
+use std::any::Any;
 use std::fs;
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
@@ -11,11 +12,12 @@ use crate::limits;
 #[derive(Clone, Debug)]
 pub struct File(Arc<Content>);
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Content {
     disk: PathBuf,
     bytes: OnceLock<Vec<u8>>,
     executable: OnceLock<bool>,
+    parsed: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
 /// The hash that `written.json` and the carry use to notice edits.
@@ -26,12 +28,12 @@ pub fn digest(bytes: &[u8]) -> String {
 impl File {
     /// A file in memory.
     pub fn new(bytes: impl Into<Vec<u8>>, executable: bool) -> Self {
-        Self(Arc::new(Content { disk: PathBuf::new(), bytes: bytes.into().into(), executable: executable.into() }))
+        Self(Arc::new(Content { bytes: bytes.into().into(), executable: executable.into(), ..Content::default() }))
     }
 
     /// A file that stays on the disk until it is needed.
     pub fn on_disk(disk: PathBuf) -> Self {
-        Self(Arc::new(Content { disk, bytes: OnceLock::new(), executable: OnceLock::new() }))
+        Self(Arc::new(Content { disk, ..Content::default() }))
     }
 
     /// Other contents with this file's executable bit.
@@ -70,6 +72,17 @@ impl File {
     /// The contents as UTF-8.
     pub fn text(&self) -> io::Result<&str> {
         str::from_utf8(self.bytes()?).map_err(|_| io::Error::other("not UTF-8 text; save it as UTF-8"))
+    }
+
+    /// What `parse` makes of the file. Each client reads the same files, so the first result is kept.
+    pub fn parsed<T: Clone + Send + Sync + 'static>(&self, parse: impl Fn() -> T) -> T {
+        self.0.parsed.get_or_init(|| Box::new(parse())).downcast_ref().cloned().unwrap_or_else(parse)
+    }
+
+    /// Whether both are in memory and equal, which needs no hashing.
+    pub(super) fn is_copy_of(&self, other: &Self) -> bool {
+        self.0.bytes.get().is_some_and(|bytes| other.0.bytes.get() == Some(bytes))
+            && self.executable() == other.executable()
     }
 
     /// Streams the contents to the writer that `create` makes, given the executable bit. Returns their digest.

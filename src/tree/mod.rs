@@ -15,7 +15,7 @@ pub struct Tree(BTreeMap<String, File>);
 impl Tree {
     /// The files below `folder`; all of them for the root, `""`.
     pub fn under<'a>(&'a self, folder: &str) -> impl Iterator<Item = (&'a String, &'a File)> + use<'a> {
-        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let prefix = prefix(folder);
         let from_prefix = self.0.range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded));
         from_prefix.take_while(move |(path, _)| path.starts_with(&prefix))
     }
@@ -43,14 +43,14 @@ impl Tree {
 
     /// The names directly in `folder`.
     pub fn children<'a>(&'a self, folder: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let prefix = prefix(folder);
         let mut from = prefix.clone();
         std::iter::from_fn(move || {
             let (path, _) = self.0.range::<str, _>((Bound::Included(from.as_str()), Bound::Unbounded)).next()?;
             let rest = path.strip_prefix(&prefix)?;
             // `0` follows `/`, so the next search starts past everything in this child.
-            let (name, past) = rest.split_once('/').map_or((rest, '\0'), |(name, _)| (name, '0'));
-            from = format!("{prefix}{name}{past}");
+            let (name, past) = rest.split_once('/').map_or((rest, "\0"), |(name, _)| (name, "0"));
+            from = [&prefix, name, past].concat();
             Some(name)
         })
     }
@@ -59,6 +59,20 @@ impl Tree {
     pub fn text(&self, path: &str) -> Option<&str> {
         self.get(path)?.text().ok()
     }
+
+    /// Takes from `earlier` each file that was written anew but unchanged, so that it is not parsed or compared again.
+    pub fn reusing(mut self, earlier: &Self) -> Self {
+        for (path, file) in self.iter_mut() {
+            if let Some(old) = earlier.get(path).filter(|old| !old.is(file) && old.is_copy_of(file)) {
+                file.clone_from(old);
+            }
+        }
+        self
+    }
+}
+
+fn prefix(folder: &str) -> String {
+    if folder.is_empty() { String::new() } else { [folder, "/"].concat() }
 }
 
 impl Deref for Tree {

@@ -1,7 +1,7 @@
 //! Relative paths as a tree spells them: `/` between names, and `""` for the root.
 
 pub fn join(folder: &str, name: &str) -> String {
-    if folder.is_empty() || name.is_empty() { format!("{folder}{name}") } else { format!("{folder}/{name}") }
+    [folder, if folder.is_empty() || name.is_empty() { "" } else { "/" }, name].concat()
 }
 
 pub fn parent(path: &str) -> &str {

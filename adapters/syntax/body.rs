@@ -1,9 +1,7 @@
 //! The tokens in a document's body. Only those of its own dialect count; all else is prose or sample code.
 
 use std::ops::Range;
-use std::sync::{Arc, LazyLock};
-
-use aho_corasick::AhoCorasick;
+use std::sync::Arc;
 
 use crate::adapters::Format;
 use crate::client::{BodyFacts, Facts};
@@ -32,10 +30,13 @@ fn lex<'a>(text: &'a str, facts: &'a BodyFacts, kind: Kind) -> impl Iterator<Ite
         || facts.inputs
         || facts.imports
         || facts.skill_folder.is_some();
-    static OPENINGS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| AhoCorasick::new(["$", "{", "!", "@"]).ok());
+    let bytes = if expands { text.as_bytes() } else { &[] };
+    let braced = facts.arguments.into_iter().chain(facts.skill_folder).filter(|spelling| spelling.starts_with('{'));
+    let braced = braced.flat_map(|spelling| memchr::memmem::find_iter(bytes, spelling));
+    let mut starts: Vec<usize> = memchr::memchr3_iter(b'$', b'!', b'@', bytes).chain(braced).collect();
+    starts.sort_unstable();
     let mut end = 0;
-    let starts = OPENINGS.iter().filter(move |_| expands).flat_map(move |openings| openings.find_iter(text));
-    starts.map(|opening| opening.start()).filter_map(move |start| {
+    starts.into_iter().filter_map(move |start| {
         let (length, token) = token_at(text, start, facts, positional).filter(|_| start >= end)?;
         // Tokens inside a shell command are tokens too, so only its opening is skipped.
         end = start + if matches!(token, Token::Shell(_)) { 1 } else { length };

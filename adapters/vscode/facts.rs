@@ -59,7 +59,7 @@ const SKILLS: DocumentFacts = DocumentFacts {
     depth: 8,
     lone: true,
     lists: |document| vec![Id { kind: document.kind, name: document.name.replace(' ', "-") }],
-    needs: &[Need::Yaml, Need::Frontmatter, Need::ShortDescription, Need::ShortName],
+    needs: &[Need::Yaml, Need::Frontmatter, Need::ShortDescription, Need::ShortName, Need::TextHint],
     keys: &["allowed-tools", "argument-hint", "disable-model-invocation", "user-invocable", "context"],
     manual: &[ManualSwitch::Key],
     tokens: &TOKENS,
@@ -71,7 +71,7 @@ pub const COMMANDS: DocumentFacts = DocumentFacts {
     folder: "commands",
     depth: 1,
     hidden_by_skills: true,
-    needs: &[Need::Yaml, Need::ShortDescription],
+    needs: &[Need::Yaml, Need::ShortDescription, Need::TextHint],
     tokens: &BodyFacts { inputs: true, ..TOKENS },
     ..SKILLS
 };

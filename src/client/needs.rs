@@ -7,6 +7,7 @@ use crate::tree::path;
 
 pub const LONGEST_DESCRIPTION: usize = 1024;
 pub const LONGEST_COMPATIBILITY: usize = 500;
+pub const HINT: &str = "argument-hint";
 
 /// A condition that a document must meet to load. `load` tests it, and `fit` repairs it.
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +25,8 @@ pub enum Need {
     NameIsFolder,
     /// The optional keys of Agent Skills hold the text that it asks for.
     TextValues,
+    /// `argument-hint: [file]` is a list to YAML.
+    TextHint,
     Body,
     /// No key but these.
     OnlyKeys(&'static [&'static str]),
@@ -77,6 +80,8 @@ impl Need {
                     }),
                 }
             }
+            Self::TextHint => (head.text(HINT).is_some() && head.get(HINT).is_some_and(|hint| !hint.is_string()))
+                .then(|| at(HINT, format!("its {HINT} is not text; put it in quotes"))),
             Self::Body => document.body.text.trim().is_empty().then(|| (1, "it has no instructions".into())),
             Self::OnlyKeys(keys) => (head.entries().iter().find(|entry| !keys.contains(&entry.key.as_str())))
                 .map(|entry| at(&entry.key, format!("it has the unknown key \"{}\"", entry.key))),

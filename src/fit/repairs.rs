@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::adapters::syntax::{json, traits};
-use crate::client::{DocumentFacts, LONGEST_COMPATIBILITY, LONGEST_DESCRIPTION, Need};
+use crate::client::{DocumentFacts, HINT, LONGEST_COMPATIBILITY, LONGEST_DESCRIPTION, Need};
 use crate::model::{Document, Object};
 use crate::report::listing;
 
@@ -23,22 +23,13 @@ fn done(field: &'static str, note: impl Into<String>) -> Option<Repair> {
 
 pub fn repair(document: &mut Document, facts: &DocumentFacts) -> Vec<Repair> {
     // Even a lenient client reads a tidy file more surely, and none wants a BOM.
-    let always = [Need::NoBom, Need::Yaml];
+    let always = [Need::NoBom, Need::Yaml, Need::TextHint];
     let needs = always
         .iter()
         .filter(|_| document.frontmatter.is_present() || document.frontmatter.has_bom())
         .chain(facts.needs);
     let needs: Vec<Need> = needs.copied().collect();
-    let mut repairs: Vec<Repair> =
-        needs.into_iter().filter_map(|need| need.unmet(document, facts).and_then(|_| meet(need, document))).collect();
-    let head = &mut document.frontmatter;
-    if let Some(hint) =
-        head.text("argument-hint").filter(|_| head.get("argument-hint").is_some_and(|hint| !hint.is_string()))
-    {
-        head.set("argument-hint", hint);
-        repairs.extend(done("frontmatter", "argument-hint quoted"));
-    }
-    repairs
+    needs.into_iter().filter_map(|need| need.unmet(document, facts).and_then(|_| meet(need, document))).collect()
 }
 
 fn meet(need: Need, document: &mut Document) -> Option<Repair> {
@@ -70,6 +61,10 @@ fn meet(need: Need, document: &mut Document) -> Option<Repair> {
         Need::Name | Need::ShortName | Need::SlugName(_) | Need::NameIsFolder => {
             head.set("name", name.as_str());
             done("frontmatter", "name written out")
+        }
+        Need::TextHint => {
+            head.set(HINT, head.text(HINT));
+            done("frontmatter", format!("{HINT} quoted"))
         }
         Need::TextValues => {
             for key in SKILL_KEYS.into_iter().skip(2) {

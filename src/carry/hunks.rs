@@ -1,11 +1,15 @@
 //! Records of the lines that differ between two texts. Each is restored on its own, so edits elsewhere stay.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
-use similar::{Algorithm, DiffTag};
+use similar::{Algorithm, DiffTag, DiffableStr};
 
 use super::record::Record;
 
 const FIELD: &str = "text";
+/// How far from its place, in bytes, an edited passage is looked for, and how long it may be. It bounds the work.
+const REACH: usize = 4096;
 
 pub fn between(component: &str, written: &str, original: &str, records: &mut Vec<Record>) {
     if written == original {
@@ -39,9 +43,11 @@ pub fn between(component: &str, written: &str, original: &str, records: &mut Vec
 
 pub fn restore<'a>(text: &str, records: impl IntoIterator<Item = &'a Record>) -> String {
     let (mut restored, mut copied, mut drift) = (String::new(), 0, 0_isize);
-    for record in records.into_iter().filter(|record| record.field == FIELD) {
-        let [written, original] =
-            [&record.written, &record.original].map(|side| side.as_ref().and_then(Value::as_str).unwrap_or_default());
+    let side = |side: &'a Option<Value>| side.as_ref().and_then(Value::as_str).unwrap_or_default();
+    let records: Vec<&Record> = records.into_iter().filter(|record| record.field == FIELD).collect();
+    let unedited: HashSet<&str> = records.iter().map(|record| side(&record.written)).collect();
+    for record in records {
+        let (written, original) = (side(&record.written), side(&record.original));
         let expected = record.at.unwrap_or_default().saturating_add_signed(drift);
         let stands_at = |at: &usize| {
             let whole_lines = |rest: &str| {
@@ -56,11 +62,50 @@ pub fn restore<'a>(text: &str, records: impl IntoIterator<Item = &'a Record>) ->
                 .filter(stands_at)
                 .min_by_key(|at| at.abs_diff(expected))
         };
-        if let Some(at) = Some(expected).filter(stands_at).or_else(elsewhere) {
-            restored.extend([&text[copied..at], original]);
+        let intact = Some(expected).filter(stands_at).or_else(elsewhere).map(|at| (at, written, original.to_owned()));
+        let edited = || {
+            let (at, edited) = lookalike(text, copied, expected, written, &unedited)?;
+            Some((at, edited, merge(written, edited, original)?))
+        };
+        if let Some((at, found, original)) = intact.or_else(edited) {
+            restored.extend([&text[copied..at], &original]);
             drift = drift.saturating_add(at.wrapping_sub(expected).cast_signed());
-            copied = at + written.len();
+            copied = at + found.len();
         }
     }
     restored + &text[copied..]
+}
+
+/// The lines near `expected`, and after `from`, that have most of the words of `written`.
+fn lookalike<'t>(
+    text: &'t str,
+    from: usize,
+    expected: usize,
+    written: &str,
+    unedited: &HashSet<&str>,
+) -> Option<(usize, &'t str)> {
+    let words: HashSet<&str> = Some(written).filter(|written| written.len() < REACH)?.split_whitespace().collect();
+    let near = text.floor_char_boundary(expected.saturating_sub(REACH)).max(from);
+    let far = text.floor_char_boundary(expected.saturating_add(2 * REACH)).max(near);
+    let starts = (near..far).filter(|at| *at == 0 || text.as_bytes()[at - 1] == b'\n');
+    let length =
+        |at: usize| text[at..far].split_inclusive('\n').take(written.lines().count()).map(str::len).sum::<usize>();
+    let passages = starts.map(|at| (at, &text[at..at + length(at)])).filter(|(_, passage)| !unedited.contains(passage));
+    let shared = |passage: &str| passage.split_whitespace().filter(|word| words.contains(word)).count();
+    let best = passages.max_by_key(|(at, passage)| (shared(passage), std::cmp::Reverse(at.abs_diff(expected))))?;
+    Some(best).filter(|(_, passage)| 2 * shared(passage) > words.len())
+}
+
+/// The edit with the original's words put back, unless it touches any of the words that were translated.
+fn merge(written: &str, edited: &str, original: &str) -> Option<String> {
+    let [written, mut merged, original] = [written, edited, original].map(str::tokenize_words);
+    let steps = |other: &[&str]| similar::capture_diff_slices(Algorithm::Myers, &written, other);
+    let kept: Vec<_> = steps(&merged).into_iter().filter(|step| step.tag() == DiffTag::Equal).collect();
+    for step in steps(&original).iter().rev().filter(|step| step.tag() != DiffTag::Equal) {
+        let words = step.old_range();
+        let run = kept.iter().find(|run| run.old_range().start <= words.start && words.end <= run.old_range().end)?;
+        let at = run.new_range().start + words.start - run.old_range().start;
+        merged.splice(at..at + words.len(), original[step.new_range()].iter().copied());
+    }
+    Some(merged.concat())
 }

@@ -1,6 +1,6 @@
 //! Finds the plugins in a folder: one at its root, those that a marketplace lists, or a folder of them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
@@ -80,9 +80,10 @@ impl Repository {
             );
         }
         let mut members: Vec<Member> = Vec::new();
+        let mut taken = HashSet::new();
         for (entry, place) in picked {
             let target = format!("plugins/{}", name::slug(&entry.name, "."));
-            if members.iter().all(|member| member.place != target) {
+            if taken.insert(target.clone()) {
                 members.push(Member { place: target, folder: pick(&folder, place, entry), picked: true });
             }
         }
@@ -132,17 +133,13 @@ fn manifest_folders(tree: &Tree, from: Option<Format>) -> impl Iterator<Item = S
 
 /// The files that an entry names in a folder that several entries share, and the licence.
 fn pick(folder: &Folder, place: &str, entry: &Listing) -> Folder {
-    let declared: Vec<String> = entry.declared_paths().collect();
-    let is_picked = |file: &str| {
-        declared.is_empty()
-            || file.starts_with("LICENSE")
-            || declared.iter().any(|root| path::within(file, root).is_some())
-    };
-    let files = folder
-        .tree
-        .under(place)
-        .filter_map(|(file, content)| Some((path::within(file, place)?.to_owned(), content.clone())));
-    let tree = files.filter(|(file, _)| is_picked(file)).collect();
+    let mut roots: Vec<String> = entry.declared_paths().collect();
+    let licences = folder.tree.children(place).filter(|name| name.starts_with("LICENSE"));
+    roots.extend(if roots.is_empty() { vec![String::new()] } else { licences.map(str::to_owned).collect() });
+    let files = roots.iter().map(|root| path::join(place, root));
+    let files = files.flat_map(|root| folder.tree.get_key_value(&root).into_iter().chain(folder.tree.under(&root)));
+    let tree =
+        files.filter_map(|(file, content)| Some((path::within(file, place)?.to_owned(), content.clone()))).collect();
     Folder {
         path: folder.path.join(place),
         name: entry.name.clone(),

@@ -345,3 +345,16 @@ fn a_restriction_survives_a_new_name() {
         "{warnings}"
     );
 }
+
+#[test]
+fn a_line_edited_around_a_translated_token_gets_the_token_back() {
+    let command = "---\ndescription: Ships\n---\nShip $ARGUMENTS to the staging fleet now.\n\nThen tell the team about $ARGUMENTS today.\n";
+    let sandbox =
+        Sandbox::with("old", &[(".claude-plugin/plugin.json", r#"{"name": "a"}"#), ("commands/ship.md", command)]);
+    sandbox.ok("import old -o new");
+    sandbox.edit("new/skills/ship/SKILL.md", "staging", "big production");
+    sandbox.edit("new/skills/ship/SKILL.md", "Then tell", "A new line.\nNow tell");
+    sandbox.ok("export --to claude new -o back");
+    let expected = command.replace("staging", "big production").replace("Then tell", "A new line.\nNow tell");
+    assert_eq!(sandbox.read("back/commands/ship.md"), expected);
+}

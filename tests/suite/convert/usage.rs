@@ -190,7 +190,7 @@ fn colour_is_only_for_those_who_ask() {
 
 #[test]
 fn each_json_document_follows_its_schema() {
-    let sandbox = notes().fixture("claude", "other");
+    let sandbox = notes().fixture("claude", "other").fixture("cursor", "third");
     sandbox.write("broken/.claude-plugin/plugin.json", "{");
     let cases = [
         ("convert", sandbox.json("export other --to standard,codex -o out")),
@@ -200,9 +200,9 @@ fn each_json_document_follows_its_schema() {
         ("validate", sandbox.json("validate other --client codex")),
         ("diff", sandbox.json("diff old other")),
         ("carry", sandbox.read_json("out/codex/dev.plugconv/carry.json")),
-        ("migrate", sandbox.json("migrate old --for claude --write --allow-dirty")),
-        ("sync", sandbox.json("sync old --check")),
-        ("sync-state", sandbox.read_json("old/dev.plugconv/sync.json")),
+        ("migrate", sandbox.json("migrate third --for claude --write --allow-dirty")),
+        ("sync", sandbox.json("sync third --check")),
+        ("sync-state", sandbox.read_json("third/dev.plugconv/sync.json")),
         ("install", sandbox.json("install old --to cursor,windsurf")),
         ("list", sandbox.json("list")),
         ("installs", sandbox.read_json("home/.local/share/plugconv/installs.json")),

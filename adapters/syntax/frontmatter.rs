@@ -77,10 +77,7 @@ impl Frontmatter {
         let ends = starts.iter().skip(1).copied().chain([lines.len()]);
         let texts = starts.iter().zip(ends).map(|(from, to)| lines[*from..to].concat());
         let entries: Vec<Entry> = texts.zip(members).map(|(text, member)| Entry::new(text, member)).collect();
-        let mut keys = HashSet::new();
-        if let Some((entry, line)) = entries.iter().zip(&starts).find(|(entry, _)| !keys.insert(&entry.key)) {
-            fault.get_or_insert(SyntaxError { line: line + 1, message: format!("\"{}\" is given twice", entry.key) });
-        }
+        fault = fault.or_else(|| repeated(entries.iter().map(|entry| &entry.key).zip(starts.iter().copied())));
         if let Some((_, line)) = entries.iter().zip(&starts).find(|(entry, _)| entry.has_tab()) {
             fault.get_or_insert(SyntaxError { line: line + 1, message: "a tab follows a key".into() });
         }
@@ -98,8 +95,9 @@ impl Frontmatter {
 
     /// Valid YAML in flow style, or indented as a whole. Its text stays in `start` until the first edit.
     fn unsplit(opening: &str, yaml: &str, end: &str, members: Vec<yaml::Member>) -> Self {
+        let fault = repeated(members.iter().map(|member| (&member.key, member.position.0 + 1)));
         let entries = members.into_iter().map(|member| Entry::new(String::new(), Some(member))).collect();
-        Self { start: format!("{opening}{yaml}"), entries: Arc::new(entries), end: end.to_owned(), fault: None }
+        Self { start: format!("{opening}{yaml}"), entries: Arc::new(entries), end: end.to_owned(), fault }
     }
 
     pub fn is_present(&self) -> bool {
@@ -175,7 +173,7 @@ impl Frontmatter {
     pub fn repair(&mut self) {
         let mut keys = HashSet::new();
         let last_of_each = self.entries.iter().rev().filter(|entry| keys.insert(&entry.key));
-        let valid = |entry: &Entry| match entry.sloppy || entry.has_tab() {
+        let valid = |entry: &Entry| match entry.sloppy || entry.has_tab() || entry.text.is_empty() {
             true => self.printed(&entry.key, entry.value.clone()),
             false => entry.clone(),
         };
@@ -258,6 +256,13 @@ impl Entry {
             || self.text.contains("---")
             || values.any(|(_, value)| value.trim_start().starts_with(['[', '{', '&', '*', '!']))
     }
+}
+
+/// The first key that is given again. Each comes with the number of lines before it.
+fn repeated<'a>(mut keys: impl Iterator<Item = (&'a String, usize)>) -> Option<SyntaxError> {
+    let mut seen = HashSet::new();
+    let (key, before) = keys.find(|(key, _)| !seen.insert(*key))?;
+    Some(SyntaxError { line: before + 1, message: format!("\"{key}\" is given twice") })
 }
 
 fn key_of(line: &str) -> Option<&str> {

@@ -340,3 +340,12 @@ fn text_that_is_not_utf8_is_refused_with_the_cure() {
         [path, "UTF-8"].iter().for_each(|part| has(&output.stderr, part));
     });
 }
+
+#[test]
+fn a_key_given_twice_in_flow_style_frontmatter_is_repaired() {
+    let skill = "---\n{name: s, description: First, description: Second}\n---\nDo it.\n";
+    let sandbox =
+        Sandbox::with("old", &[(".claude-plugin/plugin.json", r#"{"name": "a"}"#), ("skills/s/SKILL.md", skill)]);
+    sandbox.ok("import old -o new");
+    assert_eq!(sandbox.read("new/skills/s/SKILL.md"), "---\nname: s\ndescription: Second\n---\nDo it.\n");
+}

@@ -23,6 +23,7 @@ use self::syntax::reader::{Parsed, Reader};
 use self::syntax::writer::Writer;
 use crate::client::{Client, Facts, HookFacts};
 use crate::model::{Layout, Plugin};
+use crate::report::Finding;
 use crate::tree::Tree;
 
 /// In the order in which they win a clash.
@@ -140,6 +141,13 @@ impl Facts {
         let mut reader = Reader::new(tree, manifest, self, name);
         (self.format.adapter().parse)(&mut reader);
         reader.finish()
+    }
+
+    /// What is wrong with the servers in their default file. Nothing else is read.
+    pub fn server_faults(&'static self, tree: &Tree) -> Vec<Finding> {
+        let mut reader = Reader::new(tree, self.format.manifest(), self, "");
+        syntax::mcp::read(&mut reader);
+        reader.out.findings
     }
 
     pub fn write(&'static self, plugin: &Plugin, layout: Option<&Layout>) -> Tree {

@@ -1,11 +1,10 @@
 //! Where real clients depart from the specification, for a package that conforms to it.
 
-use super::{Loaded, load};
 use crate::client::Client;
 use crate::fit::SKILL_KEYS;
 use crate::model::{Kind, Plugin};
 use crate::report::{Code, Finding, Place, listing};
-use crate::tree::{Tree, path};
+use crate::tree::Tree;
 
 const CODEX_SKILL_BYTES: usize = 8000;
 
@@ -27,17 +26,10 @@ pub fn of_standard(tree: &Tree, plugin: &Plugin) -> Vec<Finding> {
         findings.push(Code::SkillKeys.say(format!("Skills keep {}, which strict clients reject.", listing(keys))));
     }
     if !plugin.servers.is_empty() {
-        // Servers are all that is in question, so the skills need not be read again.
-        let configs: Tree = tree
-            .iter()
-            .filter(|(file, _)| !path::has_extension(file, &["md"]))
-            .map(|(file, blob)| (file.clone(), blob.clone()))
-            .collect();
-        let readers =
-            Client::all().filter(|client| client.readings.iter().any(|(manifest, _)| *manifest == "plugin.json"));
-        for Loaded { parsed, .. } in readers.skip(1).filter_map(|client| load(client, &configs, "")) {
-            let about_servers = parsed
-                .findings
+        let of_package = |client: &Client| client.readings.iter().find(|(manifest, _)| *manifest == "plugin.json");
+        for (_, facts) in Client::all().skip(1).filter_map(of_package) {
+            let about_servers = facts
+                .server_faults(tree)
                 .into_iter()
                 .filter(|finding| finding.components.iter().any(|key| key.0 == Kind::Server));
             // The first fault of each server says enough.

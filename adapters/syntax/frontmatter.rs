@@ -66,8 +66,10 @@ impl Frontmatter {
         };
         // Entries can be edited one by one only if each starts a line of its own.
         let starts_line = |member: &yaml::Member| member.position.1 == 0 && member.position.0 < lines.len();
+        // YAML counts a lone CR as a line end, so its line numbers would not be ours.
+        let has_lone_cr = lines.iter().any(|line| line.strip_suffix("\r\n").unwrap_or(line).contains('\r'));
         let on_own_lines = |members: &Vec<yaml::Member>| {
-            members.iter().all(starts_line) && members.is_sorted_by(|a, b| a.position.0 < b.position.0)
+            !has_lone_cr && members.iter().all(starts_line) && members.is_sorted_by(|a, b| a.position.0 < b.position.0)
         };
         let (starts, members): (Vec<usize>, Vec<Option<yaml::Member>>) = match members {
             Some(members) if on_own_lines(&members) => members.into_iter().map(|m| (m.position.0, Some(m))).unzip(),

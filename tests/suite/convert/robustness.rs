@@ -349,3 +349,13 @@ fn a_key_given_twice_in_flow_style_frontmatter_is_repaired() {
     sandbox.ok("import old -o new");
     assert_eq!(sandbox.read("new/skills/s/SKILL.md"), "---\nname: s\ndescription: Second\n---\nDo it.\n");
 }
+
+#[test]
+fn a_stray_carriage_return_does_not_shift_the_entries_of_frontmatter() {
+    let skill = "---\nlicense: MIT\n\rname: Not Its Folder\n\n\ndescription: Tidies\n\n---\nDo it.\n";
+    let sandbox =
+        Sandbox::with("old", &[(".claude-plugin/plugin.json", r#"{"name": "a"}"#), ("skills/s/SKILL.md", skill)]);
+    sandbox.ok("import old -o new");
+    let expected = "---\nlicense: MIT\nname: not-its-folder\ndescription: Tidies\n---\nDo it.\n";
+    assert_eq!(sandbox.read("new/skills/not-its-folder/SKILL.md"), expected);
+}

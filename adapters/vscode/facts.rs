@@ -22,14 +22,16 @@ pub static COPILOT: Client = Client {
     ],
     manifestless: None,
     target: &FACTS,
-    catalogs: &[
-        "marketplace.json",
-        ".plugin/marketplace.json",
-        ".github/plugin/marketplace.json",
-        ".claude-plugin/marketplace.json",
-    ],
+    catalogs: MARKETPLACES,
     follows_links: true,
 };
+
+const MARKETPLACES: &[&str] = &[
+    "marketplace.json",
+    ".plugin/marketplace.json",
+    ".github/plugin/marketplace.json",
+    ".claude-plugin/marketplace.json",
+];
 
 /// VS Code's own loader. What is converted for it is fitted to the stricter runtime, so that both load it.
 pub static VSCODE: Client = Client {
@@ -44,12 +46,7 @@ pub static VSCODE: Client = Client {
     ],
     manifestless: None,
     target: &FACTS,
-    catalogs: &[
-        "marketplace.json",
-        ".plugin/marketplace.json",
-        ".github/plugin/marketplace.json",
-        ".claude-plugin/marketplace.json",
-    ],
+    catalogs: MARKETPLACES,
     follows_links: true,
 };
 

@@ -48,6 +48,10 @@ pub enum Evidence {
 }
 
 impl Client {
+    pub(crate) fn reads_standard(&self) -> bool {
+        self.readings.iter().any(|(_, facts)| facts.format == Format::STANDARD)
+    }
+
     /// The version and the evidence, in words.
     pub fn basis(&self) -> String {
         let how = match self.evidence {

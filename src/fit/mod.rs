@@ -103,6 +103,15 @@ fn run(plugin: Plugin, brief: Brief, in_place: bool) -> Fit {
 }
 
 impl Fit<'_> {
+    /// A component's key in the target. `None` if it does not arrive.
+    pub fn became(&self, key: &Key) -> Option<Key> {
+        match self.fates.get(key).map(|fate| &fate.outcome) {
+            None | Some(Outcome::Stays) => Some(key.clone()),
+            Some(Outcome::Becomes(keys)) => keys.first().cloned(),
+            Some(_) => None,
+        }
+    }
+
     fn facts(&self) -> &'static Facts {
         self.brief.facts
     }

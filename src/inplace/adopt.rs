@@ -61,8 +61,7 @@ pub fn adopt(source: &Source) -> Adopted {
     let metadata =
         |format: Format| vendors.iter().find(|(own, _)| *own == format).map(|(_, parsed)| &parsed.plugin.metadata);
     // The clients that will read the standard manifest must find the name that they know.
-    let readers =
-        Client::all().filter(|client| client.readings.iter().any(|(_, facts)| facts.format == Format::STANDARD));
+    let readers = Client::all().filter(|client| client.reads_standard());
     common.metadata.name = readers
         .filter_map(|client| metadata(client.target.format))
         .next()
@@ -92,12 +91,7 @@ pub fn adopt(source: &Source) -> Adopted {
     let mut bare = tree.clone();
     bare.retain(|file, _| !is_vendor_manifest(file));
     let written = standard_plugin(&bare, &source.folder.name).plugin;
-    let became = |key: &Key| match fitted.fates.get(key).map(|fate| &fate.outcome) {
-        None | Some(Outcome::Stays) => Some(key.clone()),
-        Some(Outcome::Becomes(keys)) => keys.first().cloned(),
-        Some(_) => None,
-    };
-    let records = differences(&common, &without(written, &skills.plugin.documents), became);
+    let records = differences(&common, &without(written, &skills.plugin.documents), |key| fitted.became(key));
     stored.state.records = stored.config.keep_readable(None, records);
     for (format, parsed) in vendors.iter().filter(|(format, _)| *format != Format::STANDARD) {
         let mut own = padded(parsed.plugin.clone(), &common, format.facts());

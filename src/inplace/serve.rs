@@ -40,10 +40,6 @@ pub struct Wishes<'a> {
     pub is_listed: &'a (dyn Fn(&Client) -> bool + Sync),
 }
 
-fn reads_standard(client: &Client) -> bool {
-    client.readings.iter().any(|(_, facts)| facts.format == Format::STANDARD)
-}
-
 /// The first client of a format speaks for it.
 fn is_main(client: &Client, format: Format) -> bool {
     Client::all().find(|other| Format::named(other.name) == Some(format)) == Some(client)
@@ -60,8 +56,8 @@ pub fn migrate(source: &Source, wishes: &Wishes) -> Result<Migrated, Vec<Finding
     let mut new = Vec::new();
     for Served { client, before, .. } in &served {
         let own = source.formats.iter().find(|format| **format != Format::STANDARD && is_main(client, **format));
-        let switches = client.evidence == Evidence::Ran && before.is_some() && reads_standard(client);
-        let serving = if own.is_some_and(|own| own.is_written()) || !reads_standard(client) {
+        let switches = client.evidence == Evidence::Ran && before.is_some() && client.reads_standard();
+        let serving = if own.is_some_and(|own| own.is_written()) || !client.reads_standard() {
             Serving::Files
         } else {
             Serving::Standard
@@ -78,7 +74,7 @@ pub fn migrate(source: &Source, wishes: &Wishes) -> Result<Migrated, Vec<Finding
     // A new client's files may be in another's way, so it is the first to get a folder of its own.
     for client in new.iter().rev().filter(|client| client.target.format != Format::STANDARD) {
         let in_the_way =
-            !reads_standard(client) && (!outcome.1.is_empty() || outcome.0.findings.iter().any(Finding::is_error));
+            !client.reads_standard() && (!outcome.1.is_empty() || outcome.0.findings.iter().any(Finding::is_error));
         if in_the_way || outcome.1.iter().any(|(loser, _)| loser == client) {
             let better = |old: &(Generated, Vec<_>), new: &(Generated, Vec<_>)| faults(new) < faults(old);
             outcome = trial.with(client, Serving::Folder, outcome, better);
@@ -90,7 +86,7 @@ pub fn migrate(source: &Source, wishes: &Wishes) -> Result<Migrated, Vec<Finding
         outcome = trial.with(client, Serving::Folder, outcome, |_, _| true);
     }
     let prunable =
-        |(client, serving): &(&Client, Serving)| wishes.prune && *serving == Serving::Files && reads_standard(client);
+        |(client, serving): &(&Client, Serving)| wishes.prune && *serving == Serving::Files && client.reads_standard();
     for (client, _) in trial.stored.config.served().filter(prunable).collect::<Vec<_>>() {
         outcome = trial.with(client, Serving::Standard, outcome, |old, new| faults(new) <= faults(old));
     }

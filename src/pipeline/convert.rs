@@ -7,7 +7,7 @@ use crate::adapters::Format;
 use crate::adapters::syntax::{catalog, json};
 use crate::carry::{self, Carry, Home, capture};
 use crate::client::{Client, Facts};
-use crate::fit::{self, Brief, Fate, Outcome};
+use crate::fit::{self, Brief};
 use crate::model::{Key, Metadata, Plugin};
 use crate::report::{Code, Finding, Place, Report, locate};
 use crate::tree::{Tree, path};
@@ -113,7 +113,7 @@ impl Source {
             let reread = (!std::ptr::eq(facts, format.facts()))
                 .then(|| format.facts().parse(&tree, manifest, &report.name).without_asides(&tree));
             let loaded = reread.as_ref().unwrap_or(&loaded);
-            let mut records = capture::components(&original, &loaded.plugin, |key| became(&fit.fates, key));
+            let mut records = capture::components(&original, &loaded.plugin, |key| fit.became(key));
             let files = capture::files(&original.files, &loaded.plugin.files, &fit.moves, &mut records);
             let home = self.home_unless(format).filter(|_| !self.tree.has_folder(".."));
             Carry { records, files, home, variants: self.variants.clone(), ..Carry::default() }.put(&mut tree);
@@ -124,7 +124,7 @@ impl Source {
         let restored: HashMap<&Key, &Key> = self.was.iter().map(|(now, was)| (was, now)).collect();
         let moved = self.parsed.plugin.documents.iter().filter_map(|document| {
             let restored = restored.get(&document.key()).map_or_else(|| document.key(), |key| (*key).clone());
-            Some((became(&fit.fates, &restored)?.1, document.path.clone()))
+            Some((fit.became(&restored)?.1, document.path.clone()))
         });
         Converted { tree, moved: moved.collect(), metadata: loaded.plugin.metadata, report }
     }
@@ -176,14 +176,6 @@ impl Source {
             }
             _ => None,
         }
-    }
-}
-
-fn became(fates: &HashMap<Key, Fate>, key: &Key) -> Option<Key> {
-    match fates.get(key).map(|fate| &fate.outcome) {
-        None | Some(Outcome::Stays) => Some(key.clone()),
-        Some(Outcome::Becomes(keys)) => keys.first().cloned(),
-        Some(_) => None,
     }
 }
 

@@ -5,8 +5,10 @@ mod codex;
 mod cursor;
 mod gemini;
 mod hermes;
+mod hosts;
 mod kiro;
 mod openclaw;
+mod opencode;
 mod skills;
 mod standard;
 pub mod syntax;
@@ -21,6 +23,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 pub use self::standard::{declares_schema, is_public_url, is_valid_header};
 use self::syntax::reader::{Parsed, Reader};
 use self::syntax::writer::Writer;
+use self::workspace::Workspace;
+use crate::client::install::Target;
 use crate::client::{Client, Facts, HookFacts};
 use crate::model::{Layout, Plugin};
 use crate::report::Finding;
@@ -53,6 +57,31 @@ pub struct Adapter {
     pub parse: fn(&mut Reader),
     /// `None` for a format that is only imported.
     pub write: Option<fn(&mut Writer)>,
+    /// How plugins are installed in its clients.
+    pub targets: &'static [&'static Target],
+    /// What its client reads in a project.
+    pub workspace: Option<&'static Workspace>,
+}
+
+impl Adapter {
+    /// A format that is only read, and that no client is known by.
+    const fn reading(facts: &'static Facts, parse: fn(&mut Reader)) -> Self {
+        Self {
+            manifests: &[],
+            recognizes: |_, _| true,
+            facts,
+            clients: &[],
+            parse,
+            write: None,
+            targets: &[],
+            workspace: None,
+        }
+    }
+}
+
+/// In the order in which they win a clash.
+fn workspaces() -> impl Iterator<Item = &'static Workspace> {
+    ADAPTERS.iter().filter_map(|adapter| adapter.workspace)
 }
 
 /// What a client reads under its own name in a standard package.
@@ -171,6 +200,18 @@ impl Client {
     /// A client that follows the Agent Plugins specification and reads the namespaces that real clients do.
     pub fn standard() -> &'static Self {
         &standard::CLIENT
+    }
+}
+
+impl Target {
+    /// Every client that plugins can be installed in.
+    pub fn all() -> impl Iterator<Item = &'static Self> + Clone {
+        ADAPTERS.iter().flat_map(|adapter| adapter.targets).chain(hosts::TARGETS).copied()
+    }
+
+    /// The client that users call `name`.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        Self::all().find(|target| target.name == name)
     }
 }
 

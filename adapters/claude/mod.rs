@@ -3,6 +3,8 @@
 mod catalog;
 mod facts;
 mod hooks;
+pub mod install;
+mod workspace;
 
 use std::collections::HashSet;
 
@@ -23,11 +25,11 @@ const TYPES: [&str; 5] = ["string", "number", "boolean", "directory", "file"];
 
 pub static ADAPTER: Adapter = Adapter {
     manifests: &[MANIFEST],
-    recognizes: |_, _| true,
-    facts: &facts::FACTS,
     clients: &[&facts::CLIENT],
-    parse,
     write: Some(write),
+    targets: &[&install::TARGET],
+    workspace: Some(&workspace::WORKSPACE),
+    ..Adapter::reading(&facts::FACTS, parse)
 };
 
 fn parse(reader: &mut Reader) {

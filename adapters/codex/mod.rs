@@ -3,7 +3,9 @@
 pub mod catalog;
 mod facts;
 mod hooks;
+mod install;
 pub mod namespace;
+mod workspace;
 
 use serde_json::Value;
 
@@ -23,10 +25,11 @@ const NAMESPACED: [&str; 2] = ["interface", "apps"];
 pub static ADAPTER: Adapter = Adapter {
     manifests: &[MANIFEST],
     recognizes: |tree, _| !namespace::is_mere_overlay(tree),
-    facts: &facts::FACTS,
     clients: &[&facts::CLIENT],
-    parse,
     write: Some(write),
+    targets: &[&install::TARGET],
+    workspace: Some(&workspace::WORKSPACE),
+    ..Adapter::reading(&facts::FACTS, parse)
 };
 
 fn parse(reader: &mut Reader) {

@@ -3,6 +3,8 @@
 pub mod catalog;
 mod facts;
 mod hooks;
+mod install;
+mod workspace;
 
 pub use self::facts::FACTS;
 use super::syntax::reader::Reader;
@@ -15,11 +17,11 @@ const MANIFEST: &str = ".cursor-plugin/plugin.json";
 
 pub static ADAPTER: Adapter = Adapter {
     manifests: &[MANIFEST],
-    recognizes: |_, _| true,
-    facts: &facts::FACTS,
     clients: &[&facts::CLIENT],
-    parse,
     write: Some(write),
+    targets: &[&install::TARGET],
+    workspace: Some(&workspace::WORKSPACE),
+    ..Adapter::reading(&facts::FACTS, parse)
 };
 
 fn parse(reader: &mut Reader) {

@@ -2,6 +2,8 @@
 
 mod facts;
 mod hooks;
+mod install;
+mod workspace;
 
 use serde_json::{Value, json};
 
@@ -16,11 +18,11 @@ const MANIFEST: &str = "gemini-extension.json";
 
 pub static ADAPTER: Adapter = Adapter {
     manifests: &[MANIFEST],
-    recognizes: |_, _| true,
-    facts: &facts::FACTS,
     clients: &[&facts::CLIENT],
-    parse,
     write: Some(write),
+    targets: &[&install::TARGET],
+    workspace: Some(&workspace::WORKSPACE),
+    ..Adapter::reading(&facts::FACTS, parse)
 };
 
 fn parse(reader: &mut Reader) {
@@ -44,15 +46,12 @@ fn parse(reader: &mut Reader) {
         }
     }
     for (server, tool) in denied_mcp_tools(reader) {
-        let Some(options) = reader.out.plugin.servers.get_mut(&server).map(|server| &mut server.options) else {
-            continue;
-        };
-        match tool {
-            None => _ = options.insert(ServerOption::AllowedTools, OptionValue::List(Vec::new())),
-            Some(tool) => match options.entry(ServerOption::DeniedTools).or_insert(OptionValue::List(Vec::new())) {
-                OptionValue::List(denied) if !denied.contains(&tool) => denied.push(tool),
-                _ => {}
-            },
+        match (reader.out.plugin.servers.get_mut(&server), tool) {
+            (Some(server), Some(tool)) => server.deny(&tool),
+            (Some(server), None) => {
+                _ = server.options.insert(ServerOption::AllowedTools, OptionValue::List(Vec::new()))
+            }
+            (None, _) => {}
         }
     }
 }
@@ -80,15 +79,8 @@ fn denied_mcp_tools(reader: &Reader) -> Vec<(String, Option<String>)> {
 fn write(writer: &mut Writer) {
     writer.metadata();
     writer.components();
-    for server in
-        writer.manifest.get_mut("mcpServers").and_then(Value::as_object_mut).into_iter().flat_map(Object::values_mut)
-    {
-        // OAuth settings do nothing until they are switched on.
-        server
-            .get_mut("oauth")
-            .and_then(Value::as_object_mut)
-            .map(|oauth| oauth.entry("enabled").or_insert(json!(true)));
-    }
+    let servers = writer.manifest.get_mut("mcpServers").and_then(Value::as_object_mut);
+    servers.into_iter().flat_map(Object::values_mut).for_each(enable_oauth);
     let settings = writer.plugin.settings.iter().map(|(key, setting)| {
         let title = setting.title.as_ref().unwrap_or(key);
         let entry = [
@@ -103,4 +95,11 @@ fn write(writer: &mut Writer) {
         json::put(&mut writer.manifest, "/settings", settings.collect());
     }
     writer.extras();
+}
+
+/// OAuth settings do nothing until they are switched on.
+fn enable_oauth(server: &mut Value) {
+    if let Some(Value::Object(oauth)) = server.get_mut("oauth") {
+        oauth.entry("enabled").or_insert(json!(true));
+    }
 }

@@ -1,5 +1,7 @@
 //! Hermes Agent: what is static in a native plugin is imported. Hermes itself is given a standard package.
 
+mod install;
+
 use serde_json::Value;
 
 use super::syntax::reader::Reader;
@@ -14,11 +16,9 @@ const SERVERS: &str = "/extensions/com.nousresearch.hermes/servers";
 
 pub static ADAPTER: Adapter = Adapter {
     manifests: &[MANIFEST],
-    recognizes: |_, _| true,
-    facts: &NATIVE,
     clients: &[&CLIENT],
-    parse,
-    write: None,
+    targets: &[&install::TARGET],
+    ..Adapter::reading(&NATIVE, parse)
 };
 
 static CLIENT: Client = Client {

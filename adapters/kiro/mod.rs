@@ -1,5 +1,8 @@
 //! Kiro: legacy powers (`POWER.md`) are imported. Kiro itself is given a standard package.
 
+mod install;
+mod workspace;
+
 use serde_json::Value;
 
 use super::syntax::discover::Found;
@@ -13,8 +16,13 @@ use crate::report::{Code, Place};
 
 const MANIFEST: &str = "POWER.md";
 
-pub static ADAPTER: Adapter =
-    Adapter { manifests: &[MANIFEST], recognizes: |_, _| true, facts: &POWER, clients: &[&CLIENT], parse, write: None };
+pub static ADAPTER: Adapter = Adapter {
+    manifests: &[MANIFEST],
+    clients: &[&CLIENT],
+    targets: &[&install::TARGET],
+    workspace: Some(&workspace::WORKSPACE),
+    ..Adapter::reading(&POWER, parse)
+};
 
 static CLIENT: Client = Client {
     name: "kiro",

@@ -1,5 +1,7 @@
 //! OpenClaw: what is static in a native plugin is imported. OpenClaw itself is given a standard package.
 
+mod install;
+
 use super::syntax::reader::Reader;
 use super::syntax::{json, manifest, settings};
 use super::{Adapter, Format, claude, codex, cursor, standard};
@@ -10,11 +12,9 @@ const MANIFEST: &str = "openclaw.plugin.json";
 
 pub static ADAPTER: Adapter = Adapter {
     manifests: &[MANIFEST],
-    recognizes: |_, _| true,
-    facts: &NATIVE,
     clients: &[&CLIENT],
-    parse,
-    write: None,
+    targets: &[&install::TARGET],
+    ..Adapter::reading(&NATIVE, parse)
 };
 
 static CLIENT: Client = Client {

@@ -9,7 +9,7 @@ use crate::model::{Key, Kind, SKILL_FILE, name};
 use crate::report::Place;
 use crate::tree::{Tree, path};
 
-pub static ADAPTER: Adapter = Adapter { manifests: &[], recognizes, facts: &FACTS, clients: &[], parse, write: None };
+pub static ADAPTER: Adapter = Adapter { recognizes, ..Adapter::reading(&FACTS, parse) };
 
 static FACTS: Facts = Facts { format: Format::SKILLS, ..workspace::FACTS };
 

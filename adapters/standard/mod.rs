@@ -23,8 +23,13 @@ const MCP_SCHEMA: &str = "https://agent-plugins.org/schemas/1.0.0/mcp.schema.jso
 const DRAFT: &str = "/1.1.0/";
 const DRAFT_HOOKS: &str = "hooks.json";
 
-pub static ADAPTER: Adapter =
-    Adapter { manifests: &["plugin.json"], recognizes, facts: &FACTS, clients: &[&CLIENT], parse, write: Some(write) };
+pub static ADAPTER: Adapter = Adapter {
+    manifests: &["plugin.json"],
+    recognizes,
+    clients: &[&CLIENT],
+    write: Some(write),
+    ..Adapter::reading(&FACTS, parse)
+};
 
 /// The file's name proves nothing: Copilot's own manifest may have it too.
 pub fn declares_schema(tree: &Tree, manifest: &str) -> bool {

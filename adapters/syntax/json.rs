@@ -233,6 +233,11 @@ pub fn items(value: &Value) -> &[Value] {
     }
 }
 
+/// The strings in the list at `pointer`.
+pub fn texts<'a>(root: &'a Value, pointer: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+    items(root.pointer(pointer).unwrap_or_default()).iter().filter_map(Value::as_str)
+}
+
 /// The members of an object; none for anything else.
 pub fn members(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
     value.as_object().into_iter().flatten()
@@ -244,4 +249,8 @@ pub fn is_text_list(value: &Value) -> bool {
 
 pub fn is_text_map(value: &Value) -> bool {
     value.as_object().is_some_and(|map| map.values().all(Value::is_string))
+}
+
+pub fn rename(root: &mut Value, old: &str, new: &str) {
+    take(root, old).into_iter().for_each(|value| put(root, new, value));
 }

@@ -134,6 +134,13 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Lists the settings of a project that a plugin cannot hold, and that a user might count on.
+    pub fn inactive_keys(&mut self, file: &str, config: &Value, keys: &[&str]) {
+        for key in keys.iter().filter(|key| config.get(key).is_some()) {
+            self.inactive(format!("{key} in {file}"), Place::json(file, &json::child("", key)));
+        }
+    }
+
     /// Reads by another client's rules for a while.
     pub fn with<T>(&mut self, facts: &'static Facts, read: impl FnOnce(&mut Self) -> T) -> T {
         let own = std::mem::replace(&mut self.facts, facts);

@@ -3,8 +3,10 @@
 pub mod catalog;
 mod facts;
 mod hooks;
+mod install;
 pub mod namespace;
 mod tools;
+pub mod workspace;
 
 use super::syntax::reader::Reader;
 use super::syntax::writer::Writer;
@@ -15,10 +17,11 @@ const FORMAT: Format = Format("vscode");
 pub static ADAPTER: Adapter = Adapter {
     manifests: &[".plugin/plugin.json", "plugin.json", ".github/plugin/plugin.json"],
     recognizes: |tree, manifest| manifest != "plugin.json" || !standard::recognizes(tree, manifest),
-    facts: &facts::FACTS,
     clients: &[&facts::COPILOT, &facts::VSCODE],
-    parse,
     write: Some(write),
+    targets: &[&install::COPILOT, &install::VSCODE],
+    workspace: Some(&workspace::WORKSPACE),
+    ..Adapter::reading(&facts::FACTS, parse)
 };
 
 fn parse(reader: &mut Reader) {

@@ -6,7 +6,7 @@ use super::syntax::discover::Found;
 use super::syntax::reader::Reader;
 use super::syntax::{documents, json, manifest};
 use super::workspace::{self, references};
-use super::{Adapter, Format};
+use super::{Adapter, Format, vscode};
 use crate::client::{Facts, ManifestFacts};
 use crate::model::{Kind, SKILL_FILE};
 use crate::report::{Code, Place, listing};
@@ -31,7 +31,7 @@ const CODED: [(&str, &str, &str); 3] = [
     ("chatParticipants", "chat participant", "name"),
 ];
 
-pub static ADAPTER: Adapter = Adapter { manifests: &[], recognizes, facts: &FACTS, clients: &[], parse, write: None };
+pub static ADAPTER: Adapter = Adapter { recognizes, ..Adapter::reading(&FACTS, parse) };
 
 static FACTS: Facts = Facts {
     format: Format::EXTENSION,
@@ -127,7 +127,8 @@ fn contribution(reader: &mut Reader, kind: Option<Kind>, entry: &Value, strings:
             format!("plugin {}", path::name(&found))
         }
         Some(kind) => {
-            let Some(name) = reader.with(&workspace::VSCODE, |reader| document(reader, kind, found, entry, strings))
+            let Some(name) =
+                reader.with(&vscode::workspace::FACTS, |reader| document(reader, kind, found, entry, strings))
             else {
                 return;
             };

@@ -3,7 +3,6 @@
 use serde_json::Value;
 
 use super::references::PROSE;
-use super::servers;
 use crate::adapters::syntax::frontmatter::Frontmatter;
 use crate::adapters::syntax::reader::Reader;
 use crate::adapters::syntax::{body, json, traits};
@@ -35,7 +34,7 @@ pub fn add<'r>(
 }
 
 /// The agent of a whole file. `used` are the keys that the caller makes sense of.
-fn of_file<'r>(
+pub fn of_file<'r>(
     reader: &'r mut Reader,
     file: &str,
     data: &Value,
@@ -53,37 +52,9 @@ fn of_file<'r>(
     add(reader, (Kind::Agent, &name), Place::file(file), data, text, &kept)
 }
 
-pub fn codex(reader: &mut Reader, file: &str, data: &Value) {
-    let Some(text) = data["developer_instructions"].as_str() else {
-        let message = "This agent is not converted: it has no developer_instructions.";
-        return reader.report(Code::DocumentUnreadable.at(Place::line(file, 1), message));
-    };
-    if let Some(agent) = of_file(reader, file, data, text, &["developer_instructions", "sandbox_mode"]) {
-        agent.traits.access.read_only = data["sandbox_mode"] == "read-only";
-    }
-}
-
-pub fn kiro(reader: &mut Reader, file: &str, data: &Value) {
-    let prompt = data["prompt"].as_str().unwrap_or_default();
-    let named = prompt.strip_prefix("file://").map(|named| path::resolve(path::parent(file), named));
-    let text = named.and_then(|named| prose(reader, &named)).unwrap_or(prompt);
-    servers::read(reader, file, data, "/mcpServers");
-    of_file(reader, file, data, text, &["prompt", "mcpServers"]);
-}
-
 /// The text of a file that holds an agent's prompt, which is then no component of its own.
 pub fn prose<'a>(reader: &mut Reader<'a>, file: &str) -> Option<&'a str> {
     let text = reader.tree.text(file).filter(|_| path::has_extension(file, PROSE))?;
     reader.claim(file);
     Some(Frontmatter::split(text).1)
-}
-
-/// A prompt that the user triggers is a command. For the other hooks, Kiro's protocol is not known.
-pub fn kiro_hook(reader: &mut Reader, file: &str, data: &Value) {
-    let stem = path::name(file).split('.').next().unwrap_or_default();
-    let is_manual = data["when"]["type"] == "userTriggered" && data["enabled"] != false;
-    match data["then"]["prompt"].as_str().filter(|_| is_manual) {
-        Some(prompt) => _ = add(reader, (Kind::Command, stem), Place::file(file), data, prompt, &["description"]),
-        None => reader.inactive(format!("Kiro hook {stem}"), Place::file(file)),
-    }
 }

@@ -1,22 +1,19 @@
 //! A project's own agent configuration, for any of the clients. Nothing else in the project is packaged.
 
-mod agents;
-mod clients;
-mod context;
+pub mod agents;
+pub mod context;
+mod facts;
 pub mod hooks;
-mod opencode;
 pub mod references;
-mod servers;
-mod settings;
+pub mod servers;
 
 use std::collections::HashMap;
 
-use self::clients::{ALL, Workspace};
-pub use self::clients::{FACTS, VSCODE};
+pub use self::facts::{FACTS, PROMPTS, Workspace, lenient, loose, rules};
 use super::syntax::discover::{self, Found};
 use super::syntax::documents;
 use super::syntax::reader::{Parsed, Reader};
-use super::{Adapter, Format};
+use super::{Adapter, Format, opencode};
 use crate::compare;
 use crate::model::{Component, Kind, name};
 use crate::report::{Code, Place, listing};
@@ -25,12 +22,10 @@ use crate::tree::{Tree, path};
 const DATA: &[&str] = &["json", "jsonc", "toml", "hook"];
 
 pub static ADAPTER: Adapter = Adapter {
-    manifests: &[],
     recognizes: |tree, _| places().any(|place| tree.find(place).is_some()) || lone_file(tree).is_some(),
-    facts: &FACTS,
-    clients: &[],
-    parse: |reader| read(reader, None),
-    write: None,
+    targets: &[&opencode::install::TARGET],
+    workspace: Some(&opencode::workspace::WORKSPACE),
+    ..Adapter::reading(&FACTS, |reader| read(reader, None))
 };
 
 /// What the client of one format reads in a project.
@@ -42,7 +37,7 @@ pub fn of_client(format: Format, tree: &Tree) -> Parsed {
 
 /// Every file and folder that some client reads in a project.
 pub fn places<'a>() -> impl Iterator<Item = &'a str> {
-    ALL.iter().flat_map(|client| {
+    super::workspaces().flat_map(|client| {
         let folders = client.documents.iter().map(|(_, folder)| *folder);
         folders.chain(client.configs.iter().map(|(place, _)| *place)).chain(client.context.iter().copied())
     })
@@ -67,13 +62,13 @@ fn lone_file(tree: &Tree) -> Option<&String> {
 fn read(reader: &mut Reader, only: Option<Format>) {
     reader.out.plugin.metadata.name = name::slug(&reader.out.plugin.metadata.name, ".");
     if let Some(file) = lone_file(reader.tree) {
-        configs(reader, file, settings::any);
+        configs(reader, file, servers::read_file);
     }
-    for client in ALL.iter().filter(|client| only.is_none_or(|format| format == client.format)) {
+    for client in super::workspaces().filter(|client| only.is_none_or(|format| format == client.facts.format)) {
         reader.with(client.facts, |reader| read_client(reader, client));
     }
     if only.is_none() {
-        opencode::note_code(reader);
+        opencode::workspace::note_code(reader);
     }
     drop_copies(reader);
     references::bundle(reader);
@@ -92,8 +87,8 @@ fn read_client(reader: &mut Reader, client: &Workspace) {
         {
             // What a client would miss over the letter case of a name, it finds on macOS and Windows.
             let document = documents::add(reader, *kind, &root, Found { missed: None, ..found });
-            if document.is_some() && client.format == Format::WORKSPACE {
-                opencode::interpret_last(reader);
+            if document.is_some() && client.facts.format == Format::WORKSPACE {
+                opencode::workspace::interpret_last(reader);
             }
         }
     }
@@ -101,7 +96,7 @@ fn read_client(reader: &mut Reader, client: &Workspace) {
 }
 
 /// Reads a configuration file, or each one in a folder.
-fn configs(reader: &mut Reader, place: &str, read: clients::Read) {
+fn configs(reader: &mut Reader, place: &str, read: facts::Read) {
     let (Some(place), tree) = (reader.search(place), reader.tree) else { return };
     let inside = tree.children(&place).map(|name| path::join(&place, name));
     for file in [place.clone()].into_iter().chain(inside).filter(|file| is_configuration(file)) {

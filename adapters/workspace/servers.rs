@@ -4,14 +4,29 @@ use serde_json::Value;
 
 use super::FACTS;
 use super::references::{SCRIPTS, bundle_program};
+use crate::adapters::opencode;
 use crate::adapters::syntax::reader::Reader;
-use crate::adapters::syntax::{json, mcp, tokens};
+use crate::adapters::syntax::{json, mcp, mcp_entry, tokens};
 use crate::compare;
 use crate::model::name::is_word;
-use crate::model::{Component, Folder, Key, Kind, OptionValue, Part, Server, ServerOption, Setting, Text};
+use crate::model::{Component, Folder, Key, Kind, Part, Server, Setting, Text};
 use crate::report::{Code, Place, listing};
 use crate::secrets::is_secret_name;
 use crate::tree::{Tree, path};
+
+/// An MCP file in any client's dialect. People copy these from one client to another.
+pub fn read_file(reader: &mut Reader, file: &str, config: &Value) {
+    let in_settings = config.pointer("/mcp/servers").is_some_and(|map| !mcp_entry::is_server(map));
+    let holder = if in_settings { "/mcp" } else { "" };
+    if !in_settings && json::members(&config["mcp"]).any(|(_, entry)| mcp_entry::is_server(entry)) {
+        return opencode::workspace::read(reader, file, config);
+    }
+    let map = format!("{holder}{}", mcp::wrapper(config.pointer(holder).unwrap_or_default()));
+    inputs(reader, file, config, &format!("{holder}/inputs"));
+    if !map.is_empty() || json::members(config).any(|(_, entry)| mcp_entry::is_server(entry)) {
+        read(reader, file, config, &map);
+    }
+}
 
 /// Reads the map of servers at `pointer`.
 pub fn read(reader: &mut Reader, file: &str, config: &Value, pointer: &str) {
@@ -78,7 +93,7 @@ fn locate(reader: &mut Reader, server: &mut Server) {
 }
 
 /// VS Code's prompts for values, at `pointer`.
-pub fn inputs(reader: &mut Reader, file: &str, config: &Value, pointer: &str) {
+fn inputs(reader: &mut Reader, file: &str, config: &Value, pointer: &str) {
     for (index, input) in json::items(config.pointer(pointer).unwrap_or_default()).iter().enumerate() {
         let Some(id) = json::text(&input["id"]) else { continue };
         let (key, place) = (id.replace(|c| !is_word(c), "_"), Place::json(file, &format!("{pointer}/{index}")));
@@ -104,20 +119,6 @@ pub fn inputs(reader: &mut Reader, file: &str, config: &Value, pointer: &str) {
         };
         reader.out.places.insert(Key(Kind::Setting, key.clone()), place);
         reader.out.plugin.settings.insert(key, setting);
-    }
-}
-
-/// Switches a server off, or one of its tools, as a setting apart from its entry does.
-pub fn deny(reader: &mut Reader, server: &str, tool: Option<&str>) {
-    let Some(Server { options, .. }) = reader.out.plugin.servers.get_mut(server) else { return };
-    // No client has patterns for the tools of a plugin's server, so a pattern counts as all of them.
-    let Some(tool) = tool.filter(|tool| !tool.is_empty() && !tool.contains('*')) else {
-        options.insert(ServerOption::Disabled, OptionValue::On);
-        return;
-    };
-    if let OptionValue::List(tools) = options.entry(ServerOption::DeniedTools).or_insert(OptionValue::List(Vec::new()))
-    {
-        tools.push(tool.to_owned());
     }
 }
 

@@ -3,6 +3,7 @@
 mod catalogs;
 mod documents;
 mod hooks;
+pub mod install;
 mod needs;
 mod servers;
 

@@ -6,7 +6,7 @@ use super::outcome::{Change, Installed, State};
 use super::plan::{is_same, stamp_at};
 use super::program::Registration;
 use super::records::{Entry, Record, Records};
-use super::target::Target;
+use crate::client::install::Target;
 use crate::error::Result;
 
 /// Everything that plugconv installed for this user, in any project, and how it stands now. Runs nothing.

@@ -6,13 +6,8 @@ use std::path::{Path, PathBuf};
 use etcetera::BaseStrategy;
 use etcetera::base_strategy::{Xdg, choose_native_strategy};
 
+use crate::client::install::{Places, Target};
 use crate::error::{Error, Result};
-
-/// The places where something may be, each as a start and a path from there.
-///
-/// The start is `~`, `{apps}` for the platform's folder of application settings, `{xdg}` for `~/.config` on any
-/// platform, or `$NAME` for a variable. A variable that is set wins, then what exists, then the first.
-pub type Places = &'static [&'static str];
 
 pub struct Machine {
     home: PathBuf,
@@ -92,4 +87,16 @@ pub fn program(name: &str) -> Option<PathBuf> {
     let mut files =
         folders.iter().flat_map(|folder| endings.iter().map(move |end| folder.join(format!("{name}{end}"))));
     files.find(|file| file.is_file())
+}
+
+impl Target {
+    /// The clients that are on this machine.
+    pub fn found() -> Result<Vec<&'static Self>> {
+        let machine = Machine::new()?;
+        let is_here = |target: &&Self| {
+            target.program.is_some_and(|program| self::program(program.name).is_some())
+                || target.signs.iter().filter_map(|sign| machine.expand(sign)).any(|sign| sign.exists())
+        };
+        Ok(Self::all().filter(is_here).collect())
+    }
 }

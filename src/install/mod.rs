@@ -17,7 +17,6 @@
 mod add;
 mod apply;
 mod config;
-mod dialects;
 mod disk;
 mod list;
 mod machine;
@@ -27,8 +26,6 @@ mod plan;
 mod program;
 mod records;
 mod remove;
-mod target;
-mod targets;
 
 use std::path::{Path, PathBuf};
 
@@ -38,7 +35,7 @@ pub use self::outcome::{Change, Installed, Outcome, State};
 pub use self::plan::Plan;
 pub use self::records::Records;
 pub use self::remove::Removal;
-pub use self::target::Target;
+pub use crate::client::install::Target;
 use crate::error::{At, Error, Result};
 use crate::report::{Code, Finding, Place};
 

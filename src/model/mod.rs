@@ -148,6 +148,16 @@ impl Component<'_> {
 }
 
 impl Plugin {
+    /// Switches a server off, or one of its tools, as a setting apart from its entry does.
+    pub fn deny(&mut self, server: &str, tool: Option<&str>) {
+        let Some(server) = self.servers.get_mut(server) else { return };
+        // No client has patterns for the tools of a plugin's server, so a pattern counts as all of them.
+        match tool.filter(|tool| !tool.is_empty() && !tool.contains('*')) {
+            Some(tool) => server.deny(tool),
+            None => _ = server.options.insert(ServerOption::Disabled, OptionValue::On),
+        }
+    }
+
     /// The words and lines that its servers and hooks run.
     pub fn command_words(&self) -> impl Iterator<Item = &Text> {
         let lines = self.hooks.iter().flat_map(|set| &set.hooks).filter_map(|hook| match &hook.action {

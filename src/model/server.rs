@@ -85,6 +85,13 @@ impl Server {
         self.transport == Transport::Stdio
     }
 
+    pub fn deny(&mut self, tool: &str) {
+        match self.options.entry(ServerOption::DeniedTools).or_insert(OptionValue::List(Vec::new())) {
+            OptionValue::List(denied) if denied.iter().all(|other| other != tool) => denied.push(tool.to_owned()),
+            _ => {}
+        }
+    }
+
     /// Every value that a client may fill in.
     pub fn texts(&self) -> impl Iterator<Item = &Text> {
         let options = self.options.values().filter_map(|value| match value {

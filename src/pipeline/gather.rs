@@ -21,7 +21,7 @@ pub fn format_of(folder: &Folder, from: Option<Format>) -> Option<Format> {
     if folder.listing.is_some() || Format::all().flat_map(Format::manifests).any(|file| tree.find(file).is_some()) {
         return None;
     }
-    if from.is_none_or(|format| format == workspace::VSCODE.format) && Format::EXTENSION.suits(tree) {
+    if from.is_none_or(|format| format.name() == "vscode") && Format::EXTENSION.suits(tree) {
         return Some(Format::EXTENSION);
     }
     // Some clients load a plugin that has no manifest, and such a one is taken whole.

@@ -6,19 +6,19 @@ use serde_json::Value;
 
 use super::super::config::ITEM;
 use super::super::machine::below;
-use super::super::target::{Workspace, facts_of};
 use super::workspace::unscoped;
-use super::{Entry, Payload, keep};
+use super::{Entry, Payload, facts_of, keep};
 use crate::adapters::syntax::hooks::{self, bridge, rules};
 use crate::adapters::syntax::json;
+use crate::client::install::Project;
 use crate::client::{HookFacts, Shape};
 use crate::fit::Fit;
 use crate::model::{Folder, Hook, Protocol};
 use crate::tree::{Tree, path};
 
-impl Workspace {
+impl Project {
     pub(super) fn hook_facts(&self, bundle: &str) -> Option<&'static HookFacts> {
-        let (hooks, own) = self.hooks.as_ref().zip(self.plugin_hooks())?;
+        let (hooks, own) = self.hooks.as_ref().zip(facts_of(self.like).hooks.first().copied())?;
         // With no variable for it, the project is the nearest folder above that has the plugin.
         let search = || format!("$(until [ -d {bundle} ] || [ . -ef / ]; do cd ..; done; pwd)");
         let project = hooks.project.map_or_else(search, |variable| format!("${{{variable}}}"));

@@ -11,9 +11,9 @@ use std::path::{Path, PathBuf};
 pub use self::workspace::bundle_of;
 use super::machine::{Machine, below};
 use super::records::Entry;
-use super::target::{Target, Way};
 use crate::adapters::Format;
 use crate::client::Facts;
+use crate::client::install::{Target, Way};
 use crate::fit::{self, Brief, Fate, Fit, Outcome};
 use crate::model::{Component, Key, Kind, Part, Plugin};
 use crate::pipeline::Source;
@@ -161,4 +161,9 @@ impl Payload {
 /// Facts are static data, and a workspace's few depend on the plugin's name.
 fn keep<T>(value: T) -> &'static T {
     Box::leak(Box::new(value))
+}
+
+/// The facts of a client, as a base for those of its configuration files.
+fn facts_of(client: &str) -> &'static Facts {
+    crate::Client::named(client).unwrap_or(crate::Client::standard()).target
 }

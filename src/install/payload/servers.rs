@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::super::machine::below;
-use super::super::target::{Servers, facts_of};
-use super::{Entry, Order, Payload, keep};
+use super::{Entry, Order, Payload, facts_of, keep};
 use crate::adapters::Format;
 use crate::adapters::syntax::{json, mcp_entry};
+use crate::client::install::Servers;
 use crate::client::*;
 use crate::fit::{Fate, Fit, Outcome, needs_its_cwd};
 use crate::model::name::{self, Names};

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use super::super::disk::followed;
 use super::super::machine::{below, first_present};
-use super::super::target::{Workspace, facts_of};
 use super::servers::start_anywhere;
-use super::{Entry, Order, Payload, keep};
+use super::{Entry, Order, Payload, facts_of, keep};
 use crate::adapters::syntax::{body, documents, json};
+use crate::client::install::Project;
 use crate::client::*;
 use crate::fit::Fit;
 use crate::model::{Document, Folder, Key, Kind, Part, Plugin, Server, Text, Token};
@@ -26,7 +26,7 @@ pub fn bundle_of(plugin: &str) -> String {
 }
 
 impl Order<'_> {
-    pub(super) fn workspace(&self, project: &Path, workspace: &Workspace) -> Payload {
+    pub(super) fn workspace(&self, project: &Path, workspace: &Project) -> Payload {
         let ((files, servers), bundle) = (workspace.servers, bundle_of(self.name));
         let variant = |client: &str| self.source.plugin_for(facts_of(client).format);
         let plugin = Plugin { servers: variant(servers.like).servers, ..variant(workspace.like) };
@@ -77,7 +77,7 @@ fn is_bundled(file: &str) -> bool {
 }
 
 /// The plugin, seen from the project.
-fn moved(plugin: &Plugin, bundle: &str, workspace: &Workspace) -> Plugin {
+fn moved(plugin: &Plugin, bundle: &str, workspace: &Project) -> Plugin {
     let mut moved = plugin.clone();
     // The files stay in their old places too, for the hooks, whose root is still the plugin's.
     moved.files.retain(|file, _| path::within(file, workspace.folder).is_none());
@@ -118,7 +118,7 @@ fn move_server(server: &mut Server, bundle: &str) {
     }
 }
 
-fn facts(plugin: &Plugin, bundle: &str, workspace: &Workspace) -> Facts {
+fn facts(plugin: &Plugin, bundle: &str, workspace: &Project) -> Facts {
     let own = facts_of(workspace.like);
     let at = |facts: DocumentFacts, folder: String| {
         let (folder, folders) = (keep(folder).as_str(), &[(Folder::Root, "."), (Folder::Project, ".")]);

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use super::{FACTS, agents, context, references, servers, settings};
 use crate::adapters::syntax::reader::Reader;
 use crate::adapters::syntax::{body, json, tools};
+use crate::adapters::workspace::{FACTS, Workspace, agents, context, references, servers};
 use crate::client::ToolNames;
 use crate::model::{Ability, Document, Key, Kind, Token, name};
 use crate::report::{Code, Place};
@@ -31,6 +31,26 @@ const TOOLS: ToolNames = ToolNames {
     ..ToolNames::NONE
 };
 
+pub static WORKSPACE: Workspace = Workspace {
+    facts: &FACTS,
+    documents: &[
+        (Kind::Skill, ".opencode/skills"),
+        (Kind::Skill, ".opencode/skill"),
+        (Kind::Command, ".opencode/commands"),
+        (Kind::Command, ".opencode/command"),
+        (Kind::Agent, ".opencode/agents"),
+        (Kind::Agent, ".opencode/agent"),
+    ],
+    context: &["AGENT.md", ".windsurfrules", ".clinerules"],
+    configs: &[
+        ("opencode.json", read),
+        ("opencode.jsonc", read),
+        (".opencode/opencode.json", read),
+        (".opencode/opencode.jsonc", read),
+        ("mcp.json", servers::read_file),
+    ],
+};
+
 pub fn read(reader: &mut Reader, file: &str, config: &Value) {
     reader.with(&FACTS, |reader| {
         read_servers(reader, file, config);
@@ -54,7 +74,7 @@ pub fn read(reader: &mut Reader, file: &str, config: &Value) {
             reader.tree.keys().filter(|file| path::has_extension(file, references::PROSE) && glob.is_match(file));
         files.for_each(|file| context::add(reader, file, ""));
     }
-    settings::inactive(reader, file, config, &["permission", "tools"]);
+    reader.inactive_keys(file, config, &["permission", "tools"]);
     if config.get("plugin").is_some() {
         reader.inactive(CODE.into(), Place::json(file, "/plugin"));
     }
@@ -73,9 +93,7 @@ fn read_servers(reader: &mut Reader, file: &str, config: &Value) {
     let denied: Vec<&str> = switches(config.get("tools"), config.get("permission"), false).collect();
     for (name, entry) in json::members(&config["mcp"]) {
         let (mut entry, place) = (entry.clone(), Place::json(file, &json::child("/mcp", name)));
-        if let Some(environment) = json::take(&mut entry, "/environment") {
-            json::put(&mut entry, "/env", environment);
-        }
+        json::rename(&mut entry, "/environment", "/env");
         let mut files = Vec::new();
         respell(&mut entry, &mut files);
         for variable in files {
@@ -85,7 +103,7 @@ fn read_servers(reader: &mut Reader, file: &str, config: &Value) {
         servers::add(reader, name, &entry, place);
         for rest in denied.iter().filter_map(|tool| tool.strip_prefix(name.as_str())) {
             if let Some(tool) = rest.strip_prefix('_').or((rest == "*").then_some(rest)) {
-                servers::deny(reader, name, Some(tool));
+                reader.out.plugin.deny(name, Some(tool));
             }
         }
     }

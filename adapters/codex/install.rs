@@ -1,0 +1,44 @@
+//! How a plugin gets into Codex.
+
+use crate::adapters::syntax::json;
+use crate::client::install::*;
+
+pub static TARGET: Target = Target {
+    name: "codex",
+    title: "Codex",
+    user: Way::Marketplace,
+    program: Some(&Program {
+        name: "codex",
+        home: &["$CODEX_HOME", "~/.codex"],
+        settings: Some("config.toml"),
+        layers: &[
+            Layer::marketplace("/marketplaces"),
+            Layer {
+                add: &["plugin add {id}"],
+                refresh: &["plugin add {id}"],
+                remove: &["plugin remove {id}"],
+                sign: Sign::Plugin("/plugins"),
+            },
+        ],
+        data: Some("plugins/data/{name}-{market}"),
+        ..Program::PLAIN
+    }),
+    project: Some(&Project {
+        folder: ".codex",
+        like: "codex",
+        servers: (
+            &[".codex/config.toml"],
+            &Servers {
+                pointer: "/mcp_servers",
+                like: "codex",
+                reshape: |entry| _ = json::take(entry, "/type"),
+                ..Servers::USUAL
+            },
+        ),
+        hooks: Some(ProjectHooks { file: ".codex/hooks.json", project: None, prints: true }),
+        trust: Project::TRUST,
+        ..Project::SKILLS_ONLY
+    }),
+    trust_hooks: Some("review and trust the hooks with /hooks; until then they do not run"),
+    ..Target::PLAIN
+};

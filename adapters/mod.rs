@@ -167,9 +167,18 @@ impl Format {
 impl Facts {
     /// `name` stands in for a name that the plugin does not give.
     pub fn parse(&'static self, tree: &Tree, manifest: &str, name: &str) -> Parsed {
+        self.read(tree, manifest, name).finish()
+    }
+
+    /// The same without the plain files and the manifest's rest, which only a conversion needs.
+    pub fn components(&'static self, tree: &Tree, manifest: &str, name: &str) -> Parsed {
+        self.read(tree, manifest, name).out
+    }
+
+    fn read<'a>(&'static self, tree: &'a Tree, manifest: &str, name: &str) -> Reader<'a> {
         let mut reader = Reader::new(tree, manifest, self, name);
         (self.format.adapter().parse)(&mut reader);
-        reader.finish()
+        reader
     }
 
     /// What is wrong with the servers in their default file. Nothing else is read.

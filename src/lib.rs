@@ -39,6 +39,7 @@ mod reference;
 mod report;
 mod secrets;
 mod source;
+mod stored;
 mod tree;
 
 pub use adapters::Format;

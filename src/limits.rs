@@ -14,3 +14,5 @@ pub const FOLDER_DEPTH: usize = 64;
 pub const ARCHIVE_BYTES: u64 = 256 << 20;
 /// Entries in one archive, counted through links.
 pub const ARCHIVE_ENTRIES: usize = 100_000;
+/// Entries that one run may put into one configuration file. Each is an edit that reads the whole file.
+pub const CONFIG_ENTRIES: usize = 1000;

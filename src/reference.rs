@@ -166,6 +166,7 @@ fn generated_files_are_current() {
         schema::<plan::Ledger>("written", stored()),
         schema::<inplace::Config>("plugconv-toml", stored()),
         schema::<inplace::State>("sync-state", stored()),
+        schema::<inplace::catalogs::GeneratedCatalogs>("catalogs", stored()),
         ("docs/codes.md".into(), codes()),
         ("docs/support.md".into(), support()),
     ];

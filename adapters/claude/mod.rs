@@ -12,7 +12,6 @@ use serde_json::{Value, json};
 
 pub use self::facts::{AGENT_ACCESS, COMMAND_TOKENS, FACTS};
 use super::syntax::discover::{self, Found};
-use super::syntax::frontmatter::Frontmatter;
 use super::syntax::reader::Reader;
 use super::syntax::writer::Writer;
 use super::syntax::{body, documents, json};
@@ -82,9 +81,8 @@ fn read_mapped_command(reader: &mut Reader, name: &str, entry: &Value) {
             path: format!("commands/{}.md", name::slug(name, "_")),
             name: name.to_owned(),
             traits: Traits { description: text("description").map(Into::into), ..Traits::default() },
-            frontmatter: Frontmatter::default(),
             body: body::tagged(content.into(), reader.facts, Kind::Command),
-            executable: false,
+            ..Document::default()
         });
     }
 }

@@ -1,15 +1,17 @@
 //! Codex in a standard package: `com.openai`, and the overlay that forwards variables.
 
+use std::collections::HashMap;
+
 use serde_json::{Value, json};
 
 use super::{MANIFEST, hooks};
 use crate::adapters::syntax::reader::Reader;
 use crate::adapters::syntax::writer::Writer;
-use crate::adapters::syntax::{discover, json};
+use crate::adapters::syntax::{data, discover, json};
 use crate::adapters::{Format, Namespace};
 use crate::client::{Declared, HookFacts, Location};
 use crate::model::{Feature, Key, Kind, Object, Part};
-use crate::report::Code;
+use crate::report::{Code, Place};
 use crate::tree::Tree;
 
 pub const NAME: &str = "com.openai";
@@ -37,34 +39,39 @@ fn read(reader: &mut Reader) {
     if is_mere_overlay(reader.tree) {
         reader.claim(MANIFEST);
     }
-    let declared = overlay.get("mcpServers").cloned().unwrap_or_else(|| "./.mcp.json".into());
-    let in_file = |path| json::parse(reader.tree.text(&discover::resolve(reader.tree, MANIFEST, path)?)?).ok();
-    let servers = declared.as_str().map_or(Some(declared.clone()), in_file).unwrap_or_default();
-    for (name, entry) in json::members(servers.get("mcpServers").unwrap_or(&servers)) {
+    let in_file = |path: &str| data::at(reader.tree, &discover::resolve(reader.tree, MANIFEST, path)?);
+    let servers = match overlay.get("mcpServers") {
+        None => in_file("./.mcp.json"),
+        Some(Value::String(path)) => in_file(path),
+        inline => inline,
+    };
+    let (servers, mut moot) = (servers.unwrap_or_default(), HashMap::<Key, Vec<String>>::new());
+    for (name, entry) in json::members(servers.get("mcpServers").unwrap_or(servers)) {
         let Some(server) = reader.out.plugin.servers.get_mut(name).filter(|server| server.is_local()) else { continue };
         let forwarded = json::items(entry.get("env_vars").unwrap_or_default());
         for variable in forwarded.iter().filter_map(|item| item.get("name").unwrap_or(item).as_str()) {
             if server.env.contains_key(variable) {
                 // The entry that names it in `mcp.json` gives way to the real value.
-                let (key, token) = (Key(Kind::Server, name.clone()), format!("${{{variable}}}"));
-                let is_moot = |f: &crate::report::Finding| f.components.contains(&key) && f.message.contains(&token);
-                reader.out.findings.retain(|finding| finding.code != Code::TokenUnexpanded || !is_moot(finding));
+                moot.entry(Key(Kind::Server, name.clone())).or_default().push(format!("${{{variable}}}"));
             }
             server.env.entry(variable.to_owned()).or_insert_with(|| Part::optional(variable).into());
         }
     }
+    reader.out.findings.retain(|finding| {
+        let mut tokens = finding.components.iter().filter_map(|key| moot.get(key)).flatten();
+        finding.code != Code::TokenUnexpanded || !tokens.any(|token| finding.message.contains(token))
+    });
 }
 
 /// Whether the Codex manifest beside a standard one does nothing but forward variables.
 pub fn is_mere_overlay(tree: &Tree) -> bool {
     let only = |object: &Value, keys: &[&str]| json::members(object).all(|(key, _)| keys.contains(&key.as_str()));
-    let forwards = |overlay: Value| {
+    let forwards = |overlay: &Value| {
         let servers = overlay.get("mcpServers").and_then(Value::as_object);
-        only(&overlay, &["name", "mcpServers"])
+        only(overlay, &["name", "mcpServers"])
             && servers.is_some_and(|map| map.values().all(|s| only(s, &["command", "env_vars"])))
     };
-    Format::STANDARD.recognizes(tree, "plugin.json")
-        && tree.text(MANIFEST).and_then(|text| json::parse(text).ok()).is_some_and(forwards)
+    Format::STANDARD.recognizes(tree, "plugin.json") && data::at(tree, MANIFEST).is_some_and(forwards)
 }
 
 pub fn read_apps(reader: &mut Reader) {
@@ -72,7 +79,7 @@ pub fn read_apps(reader: &mut Reader) {
     let Some(path) = declared.and_then(|declared| discover::resolve(reader.tree, MANIFEST, declared)) else { return };
     let Some(file) = reader.data(&path) else { return };
     for (name, _) in json::members(file.get("apps").unwrap_or_default()) {
-        let place = crate::report::Place::json(&path, &json::child("/apps", name));
+        let place = Place::json(&path, &json::child("/apps", name));
         reader.out.places.insert(Key(Kind::App, name.clone()), place);
         reader.out.plugin.features.push(Feature { kind: Kind::App, name: name.clone(), path: Some(path.clone()) });
     }

@@ -2,8 +2,8 @@ use serde_json::Value;
 
 use super::{FORMAT, MANIFEST, hooks};
 use crate::adapters::claude;
-use crate::adapters::syntax::json;
 use crate::adapters::syntax::manifest::{self, CORE, wrong_name, wrong_type};
+use crate::adapters::syntax::{json, mcp};
 use crate::client::*;
 use crate::model::{Author, Folder, Metadata, ServerOption, Transport};
 
@@ -156,11 +156,9 @@ fn adjust(metadata: &mut Metadata) {
 
 /// One wrongly typed field drops the whole file.
 fn rejects_file(document: &Value) -> Option<Fault> {
-    let wrapper = if document.get("mcpServers").is_some() { "/mcpServers" } else { "" };
-    json::members(document.pointer(wrapper)?).find_map(|(name, entry)| {
-        let fault = wrong_type(entry, &["command", "url", "cwd"], Value::is_string, "text")
+    mcp::first_fault(document, |_, entry| {
+        wrong_type(entry, &["command", "url", "cwd"], Value::is_string, "text")
             .or_else(|| wrong_type(entry, &["args"], json::is_text_list, "a list of text"))
-            .or_else(|| wrong_type(entry, &["env", "headers"], json::is_text_map, "a map of text"));
-        fault.map(|(pointer, why)| (json::child(wrapper, name) + &pointer, why))
+            .or_else(|| wrong_type(entry, &["env", "headers"], json::is_text_map, "a map of text"))
     })
 }

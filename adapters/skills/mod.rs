@@ -48,8 +48,7 @@ fn lone(reader: &mut Reader, file: String) {
     reader.bundle_folder("");
     let plugin = &mut reader.out.plugin;
     (plugin.metadata.name, plugin.metadata.description) = (name, description);
-    let files = std::mem::take(&mut plugin.files).into_iter();
-    plugin.files = files.map(|(path, file)| (path::join(&folder, &path), file)).collect();
+    plugin.files = plugin.files.placed_in(&folder);
 }
 
 fn several(reader: &mut Reader) {

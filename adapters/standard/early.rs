@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::adapters::syntax::json;
 use crate::adapters::syntax::reader::Reader;
+use crate::adapters::syntax::{data, json};
 use crate::model::Kind;
 use crate::report::{Code, Place};
 use crate::tree::Tree;
@@ -22,7 +22,7 @@ pub fn is_meant(manifest: &Value, tree: &Tree) -> bool {
 /// Names every departure at once, where a client stops at the first.
 pub fn report(reader: &mut Reader) {
     let manifest = reader.manifest_path();
-    let data = |file: &str| reader.tree.text(file).and_then(|text| json::parse(text).ok()).unwrap_or_default();
+    let data = |file: &str| data::at(reader.tree, file).unwrap_or_default();
     let Value::Object(fields) = data(&manifest) else { return };
     let mut departures = vec![(reader.in_manifest(""), "the manifest has no \"$schema\"".to_owned())];
     for (key, what) in [

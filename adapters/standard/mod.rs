@@ -10,7 +10,7 @@ pub use self::conform::{is_public_url, is_valid_header};
 pub use self::facts::{BARE, CLIENT, FACTS};
 use super::syntax::reader::Reader;
 use super::syntax::writer::Writer;
-use super::syntax::{json, manifest};
+use super::syntax::{data, json, manifest};
 use super::{Adapter, Format};
 use crate::client::PathStyle;
 use crate::model::Object;
@@ -33,11 +33,9 @@ pub static ADAPTER: Adapter = Adapter {
 
 /// The file's name proves nothing: Copilot's own manifest may have it too.
 pub fn declares_schema(tree: &Tree, manifest: &str) -> bool {
-    let Some(text) = tree.text(manifest).filter(|text| text.contains("agent-plugins.org")) else { return false };
-    let schema = |value: Value| {
-        value.get("$schema").and_then(Value::as_str).is_some_and(|id| id.contains("agent-plugins.org/schemas/"))
-    };
-    json::parse(text).map_or(true, schema)
+    let schema = |value: &Value| value["$schema"].as_str().is_some_and(|id| id.contains("agent-plugins.org/schemas/"));
+    tree.text(manifest).is_some_and(|text| text.contains("agent-plugins.org"))
+        && data::at(tree, manifest).is_none_or(schema)
 }
 
 /// Also the early dialect, which has no `$schema`.
@@ -45,11 +43,7 @@ pub fn recognizes(tree: &Tree, manifest: &str) -> bool {
     let alone =
         || Format::all().flat_map(Format::manifests).all(|other| *other == manifest || !tree.contains_key(*other));
     declares_schema(tree, manifest)
-        || alone()
-            && tree
-                .text(manifest)
-                .and_then(|text| json::parse(text).ok())
-                .is_some_and(|value| early::is_meant(&value, tree))
+        || alone() && data::at(tree, manifest).is_some_and(|value| early::is_meant(value, tree))
 }
 
 fn parse(reader: &mut Reader) {

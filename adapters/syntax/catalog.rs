@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::json;
+use super::{data, json};
 use crate::adapters::Format;
 use crate::client::CatalogFacts;
 use crate::model::Object;
-use crate::report::{Code, Finding, Place};
+use crate::report::{Finding, Place};
 use crate::tree::{Tree, path};
 
 /// The keys by which an entry acts as its plugin's manifest.
@@ -86,23 +86,23 @@ pub fn all_facts() -> impl Iterator<Item = &'static CatalogFacts> {
         .copied()
 }
 
+/// Where any client's marketplace file may be.
+pub fn paths() -> impl Iterator<Item = &'static str> {
+    all_facts().flat_map(|facts| facts.paths).copied()
+}
+
 /// Every marketplace file at the root of a tree.
 pub fn read_all(tree: &Tree, findings: &mut Vec<Finding>) -> Vec<Catalog> {
     let files =
         all_facts().flat_map(|facts| facts.paths.iter().filter_map(move |path| Some((facts, *path, tree.get(*path)?))));
     let read = |(facts, path, file): (&'static CatalogFacts, &str, &crate::tree::File)| {
-        let text = file.text().map_err(|cause| (1, cause.to_string()));
-        let parsed = text.and_then(|text| json::parse(text).map_err(|fault| (fault.line, fault.message)));
-        let unreadable = |(line, cause)| {
-            findings.push(Code::FileUnreadable.at(Place::line(path, line), format!("It does not parse: {cause}.")))
-        };
-        let document = parsed.map_err(unreadable).ok()?;
+        let document = data::read(path, file).map_err(|fault| findings.push(fault.in_file(path))).ok()?;
         let plugin_root = document.pointer("/metadata/pluginRoot").and_then(Value::as_str).unwrap_or_default();
         let entries = document.get("plugins")?.as_array()?.iter().enumerate().filter_map(|(index, entry)| {
             let (name, origin) = (json::text(entry.get("name")?)?, Origin::read(entry.get("source")?, plugin_root));
             Some(Listing { name, origin, entry: entry.clone(), place: Place::json(path, &format!("/plugins/{index}")) })
         });
-        Some(Catalog { path: path.to_owned(), facts, entries: entries.collect(), document })
+        Some(Catalog { path: path.to_owned(), facts, entries: entries.collect(), document: document.clone() })
     };
     files.filter_map(read).collect()
 }
@@ -177,13 +177,13 @@ pub fn print(facts: &CatalogFacts, name: &str, about: Option<&Catalog>, entries:
 pub fn with_entry(mut tree: Tree, entry: &Value) -> Tree {
     const MANIFEST: &str = ".claude-plugin/plugin.json";
     let is_bare = Format::all().all(|format| format.detect(&tree).is_none());
-    let own = tree.text(MANIFEST).and_then(|text| json::parse(text).ok());
+    let own = data::at(&tree, MANIFEST).cloned();
     let Some(Value::Object(mut manifest)) = own.or(is_bare.then(|| json!({}))) else { return tree };
     let counts = |key: &str| COMPONENT_KEYS.contains(&key) || is_bare && !ENTRY_KEYS.contains(&key);
     let added: Vec<_> = json::members(entry).filter(|(key, _)| counts(key) && !manifest.contains_key(*key)).collect();
     if !added.is_empty() {
         manifest.extend(added.into_iter().map(|(key, value)| (key.clone(), value.clone())));
-        tree.insert(MANIFEST.into(), json::print(&manifest.into()).into());
+        tree.insert(MANIFEST.into(), json::print(&manifest).into());
     }
     tree
 }

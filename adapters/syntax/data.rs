@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use serde_json::Value;
 use toml::de::DeTable;
 
-use super::{BOM, SyntaxError, json, line_at};
-use crate::tree::path;
+use super::{BOM, SyntaxError, json, line_at, lines_of};
+use crate::tree::{File, Tree, path};
 
 pub fn is_toml(path: &str) -> bool {
     path::has_extension(path, &["toml"])
@@ -23,21 +23,30 @@ pub fn parse(path: &str, text: &str) -> Result<Value, SyntaxError> {
     })
 }
 
+/// The data in a file, which is parsed once however many read it.
+pub fn read<'a>(path: &str, file: &'a File) -> Result<&'a Value, &'a SyntaxError> {
+    file.parsed(|| parse(path, file.text().map_err(SyntaxError::whole)?)).as_ref()
+}
+
+/// The same, if the file is there and parses.
+pub fn at<'a>(tree: &'a Tree, path: &str) -> Option<&'a Value> {
+    read(path, tree.get(path)?).ok()
+}
+
 /// The line of each member, by JSON pointer.
 pub fn lines(path: &str, text: &str) -> HashMap<String, usize> {
     if !is_toml(path) {
         return json::lines(text);
     }
     let text = text.trim_start_matches(BOM);
-    let (root, line_ends) =
-        (DeTable::parse(text).ok(), memchr::memchr_iter(b'\n', text.as_bytes()).collect::<Vec<_>>());
+    let (root, line_at) = (DeTable::parse(text).ok(), lines_of(text));
     let (mut pending, mut lines) =
         (Vec::from_iter(root.iter().map(|root| (String::new(), root.get_ref()))), HashMap::new());
     while let Some((at, table)) = pending.pop() {
         for (key, value) in table {
             let pointer = json::child(&at, key.get_ref());
             pending.extend(value.get_ref().as_table().map(|inner| (pointer.clone(), inner)));
-            lines.insert(pointer, 1 + line_ends.partition_point(|end| *end < key.span().start));
+            lines.insert(pointer, line_at(key.span().start));
         }
     }
     lines
@@ -57,6 +66,29 @@ pub fn reprint(path: &str, earlier: &str, value: &Value) -> String {
         false => json::update(earlier, value),
     };
     kept.unwrap_or_else(|| print(path, value))
+}
+
+/// Gives each file the comments, indentation and line ends of the earlier file at its path.
+pub fn keep_layout(tree: &mut Tree, earlier: &Tree) {
+    lend_layout(tree, earlier, |_, _| true);
+}
+
+/// The same, for a client that takes no comments: only a file that is strict JSON lends its layout.
+pub fn keep_strict_layout(tree: &mut Tree, earlier: &Tree) {
+    lend_layout(tree, earlier, |path, text| is_toml(path) || json::strict_fault(text).is_none());
+}
+
+fn lend_layout(tree: &mut Tree, earlier: &Tree, lends: fn(&str, &str) -> bool) {
+    let laid_out = |(path, file): (&String, &File)| {
+        let old = earlier.get(path).filter(|old| !old.is(file))?;
+        let text = old.text().ok().filter(|text| lends(path, text))?;
+        let value = read(path, file).ok()?;
+        let is_unchanged = read(path, old) == Ok(value);
+        Some((path.clone(), if is_unchanged { old.clone() } else { old.with(reprint(path, text, value)) }))
+    };
+    let changed: Tree =
+        tree.iter().filter(|(path, _)| path::has_extension(path, &["json", "toml"])).filter_map(laid_out).collect();
+    tree.update(changed);
 }
 
 /// Whether the text says more than its data: comments, or what only a lenient parser takes.

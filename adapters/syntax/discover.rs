@@ -96,7 +96,7 @@ impl Reader<'_> {
         for Found { path, missed } in roots {
             let file = if self.tree.contains_key(&path) { path } else { path::join(&path, name) };
             if let Some(value) = self.data(&file).filter(|_| self.claim(&file)) {
-                configs.push(Config { file, pointer: String::new(), value, missed });
+                configs.push(Config { file, pointer: String::new(), value: value.clone(), missed });
             }
         }
         configs.sort_by_key(|config| config.missed.is_some());

@@ -1,6 +1,7 @@
 //! Skills, commands, agents and rules as files.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use serde_json::Value;
 
@@ -8,9 +9,9 @@ use super::discover::{self, Found};
 use super::frontmatter::Frontmatter;
 use super::reader::Reader;
 use super::writer::Writer;
-use super::{BOM, body, data, json, traits};
+use super::{BOM, SyntaxError, body, data, json, traits};
 use crate::client::{Delivery, DocumentFacts, Naming};
-use crate::model::{Body, Document, Key, Kind, Object, SKILL_FILE};
+use crate::model::{Body, Document, Key, Kind, Object, Original, SKILL_FILE};
 use crate::report::{Code, Place};
 use crate::tree::{File, path};
 
@@ -45,19 +46,19 @@ pub fn read(reader: &mut Reader, kind: Kind) {
 pub fn add<'r>(reader: &'r mut Reader, kind: Kind, root: &str, found: Found) -> Option<&'r mut Document> {
     let (facts, title, Found { path, missed }) = (reader.facts.documents(kind), reader.facts.title, found);
     let file = reader.tree.get(&path)?;
-    let parts = file.parsed(|| file.text().map_err(|cause| (1, cause.to_string())).and_then(|text| split(&path, text)));
-    let (frontmatter, text) = match parts {
-        Ok(parts) => reader.claim(&path).then_some(parts)?,
-        Err((line, cause)) => {
+    let (frontmatter, text) = match parts(&path, file) {
+        Ok(parts) => reader.claim(&path).then(|| parts.clone())?,
+        Err(SyntaxError { line, message: cause }) => {
             let message = format!("This {kind} cannot be read, and is treated as a plain file: {cause}.");
-            reader.report(Code::DocumentUnreadable.at(Place::line(&path, line), message));
+            reader.report(Code::DocumentUnreadable.at(Place::line(&path, *line), message));
             return None;
         }
     };
     let name = name(&path, root, &frontmatter, kind, facts).unwrap_or_else(|| reader.out.plugin.metadata.name.clone());
     let body = body::tagged(text, reader.facts, kind);
     let (traits, executable) = (Default::default(), file.executable());
-    let mut document = Document { kind, path, name, traits, frontmatter, body, executable };
+    let original = Original((!data::is_toml(&path)).then(|| file.clone()));
+    let mut document = Document { kind, path, name, traits, frontmatter, body, executable, original };
     document.traits = traits::read(&document, facts, &reader.out.plugin, reader.tree);
 
     let (key, name) = (document.key(), &document.name);
@@ -78,9 +79,13 @@ pub fn add<'r>(reader: &'r mut Reader, kind: Kind, root: &str, found: Found) -> 
 }
 
 /// The frontmatter and body of a Markdown file, or what stands for them in a TOML command.
-fn split(path: &str, text: &str) -> Result<(Frontmatter, std::sync::Arc<str>), (usize, String)> {
+fn parts<'a>(path: &str, file: &'a File) -> &'a Result<(Frontmatter, Arc<str>), SyntaxError> {
+    file.parsed(|| split(path, file.text().map_err(SyntaxError::whole)?))
+}
+
+fn split(path: &str, text: &str) -> Result<(Frontmatter, Arc<str>), SyntaxError> {
     if text.trim_start_matches(BOM).starts_with("---\r") && !text.contains('\n') {
-        return Err((1, "its lines end in CR alone; save it with LF or CRLF".into()));
+        return Err(SyntaxError::whole("its lines end in CR alone; save it with LF or CRLF"));
     }
     if !data::is_toml(path) {
         let (frontmatter, body) = Frontmatter::split(text);
@@ -88,12 +93,12 @@ fn split(path: &str, text: &str) -> Result<(Frontmatter, std::sync::Arc<str>), (
             .strip_prefix("---")
             .is_some_and(|rest| ["name:", "description:"].iter().any(|key| rest.trim_start().starts_with(key)));
         if is_unclosed && !frontmatter.is_present() {
-            return Err((1, "its frontmatter is never closed with ---".into()));
+            return Err(SyntaxError::whole("its frontmatter is never closed with ---"));
         }
         return Ok((frontmatter, body.into()));
     }
-    let table = data::parse(path, text).map_err(|fault| (fault.line, fault.message))?;
-    let prompt = table.get("prompt").and_then(Value::as_str).ok_or((1, "it has no prompt".to_owned()))?;
+    let table = data::parse(path, text)?;
+    let prompt = table.get("prompt").and_then(Value::as_str).ok_or_else(|| SyntaxError::whole("it has no prompt"))?;
     let mut frontmatter = Frontmatter::default();
     json::members(&table)
         .filter(|(key, _)| *key != "prompt")
@@ -118,7 +123,12 @@ pub fn name(path: &str, root: &str, frontmatter: &Frontmatter, kind: Kind, facts
 pub fn print(document: &Document) -> File {
     let Document { frontmatter, body: Body { text, .. }, .. } = document;
     if !data::is_toml(&document.path) {
-        return File::new(frontmatter.join(text), document.executable);
+        let is_unchanged = |file: &&File| {
+            let is_same = |(head, body): &(Frontmatter, Arc<str>)| Arc::ptr_eq(body, text) && head == frontmatter;
+            file.executable() == document.executable && parts(&document.path, file).as_ref().is_ok_and(is_same)
+        };
+        let original = document.original.0.as_ref().filter(is_unchanged).cloned();
+        return original.unwrap_or_else(|| File::new(frontmatter.join(text), document.executable));
     }
     let mut table: Object =
         frontmatter.entries().iter().map(|entry| (entry.key.clone(), entry.value.clone())).collect();

@@ -7,7 +7,6 @@ use super::writer::Writer;
 use super::{BOM, SyntaxError, json};
 use crate::client::{Fault, PathStyle};
 use crate::model::{Author, Metadata, Object};
-use crate::report::{Code, Place};
 use crate::tree::path;
 
 pub const CORE: &[&str] =
@@ -17,12 +16,9 @@ pub const CORE: &[&str] =
 pub fn read_with(reader: &mut Reader, parse: fn(&str) -> Result<Value, SyntaxError>) {
     let path = reader.manifest_path();
     let Some(file) = reader.tree.get(&path) else { return };
-    let text = file.text().map_err(|cause| SyntaxError { line: 1, message: cause.to_string() });
-    match text.and_then(|text| parse(text.trim_start_matches(BOM))) {
+    match file.text().map_err(SyntaxError::whole).and_then(|text| parse(text.trim_start_matches(BOM))) {
         Ok(value) => reader.manifest = value,
-        Err(fault) => reader.report(
-            Code::FileUnreadable.at(Place::line(&path, fault.line), format!("It does not parse: {}.", fault.message)),
-        ),
+        Err(fault) => reader.report(fault.in_file(&path)),
     }
     reader.claim(&path);
     read(reader);
@@ -67,7 +63,7 @@ fn words(value: &Value) -> Option<Vec<String>> {
 
 /// Fills in the display fields that are still empty.
 pub fn read_display(metadata: &mut Metadata, holder: &Value, fields: &[(&str, &str)]) {
-    for (field, value) in fields.iter().filter_map(|(field, pointer)| Some((*field, holder.pointer(pointer)?))) {
+    for (field, value) in fields.iter().filter_map(|(field, pointer)| Some((*field, json::get(holder, pointer)?))) {
         let text = json::text(value);
         match field {
             "display_name" => metadata.display_name = metadata.display_name.take().or(text),
@@ -102,7 +98,11 @@ pub fn write_display(metadata: &Metadata, holder: &mut Value, fields: &[(&str, &
 
 pub fn write(writer: &mut Writer) {
     let (metadata, facts) = (&writer.plugin.metadata, &writer.facts.manifest);
-    let mut core = json!(metadata);
+    let Metadata { name, version, description, author, homepage, repository, license, keywords, .. } = metadata;
+    let mut core = json!({
+        "name": name, "version": version, "description": description, "author": author,
+        "homepage": homepage, "repository": repository, "license": license, "keywords": keywords,
+    });
     if let Some(author) = core.get_mut("author").and_then(Value::as_object_mut) {
         author.retain(|_, part| !part.is_null());
     }

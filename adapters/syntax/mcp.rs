@@ -6,6 +6,7 @@ use super::discover::Config;
 use super::reader::Reader;
 use super::writer::Writer;
 use super::{json, mcp_entry};
+use crate::client::Fault;
 use crate::model::{Key, Kind};
 use crate::report::{Code, Place};
 
@@ -25,7 +26,14 @@ pub fn wrapper(value: &Value) -> String {
     found.map_or_else(String::new, |(key, _)| json::child("", key))
 }
 
-pub fn read_config(reader: &mut Reader, config: &Config) {
+/// The first fault that `check` finds with a server, given its name and entry.
+pub fn first_fault(document: &Value, check: impl Fn(&str, &Value) -> Option<Fault>) -> Option<Fault> {
+    let wrapper = if document.pointer(WRAPPER).is_some() { WRAPPER } else { "" };
+    json::members(document.pointer(wrapper)?)
+        .find_map(|(name, entry)| check(name, entry).map(|(pointer, why)| (json::child(wrapper, name) + &pointer, why)))
+}
+
+fn read_config(reader: &mut Reader, config: &Config) {
     let (facts, title) = (&reader.facts.servers, reader.facts.title);
     let (wrapper, inline) = (wrapper(&config.value), !config.pointer.is_empty());
     let map = config.value.pointer(&wrapper).unwrap_or_default();

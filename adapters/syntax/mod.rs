@@ -20,6 +20,8 @@ pub mod traits;
 pub mod writer;
 pub mod yaml;
 
+use crate::report::{Code, Finding, Place};
+
 /// Why a text does not parse.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SyntaxError {
@@ -27,9 +29,37 @@ pub struct SyntaxError {
     pub message: String,
 }
 
+impl SyntaxError {
+    /// A fault of the file as a whole.
+    pub fn whole(cause: impl ToString) -> Self {
+        Self { line: 1, message: cause.to_string() }
+    }
+
+    pub fn in_file(&self, file: &str) -> Finding {
+        Code::FileUnreadable.at(Place::line(file, self.line), format!("It does not parse: {}.", self.message))
+    }
+}
+
+impl From<SyntaxError> for std::io::Error {
+    fn from(SyntaxError { line, message }: SyntaxError) -> Self {
+        Self::other(format!("line {line}: {message}"))
+    }
+}
+
 pub const BOM: char = '\u{feff}';
 
 /// The line, counted from 1, of a byte offset.
 pub fn line_at(text: &str, offset: usize) -> usize {
     1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count()
+}
+
+/// [`line_at`] for many offsets in one text.
+pub fn lines_of(text: &str) -> impl Fn(usize) -> usize + use<> {
+    let ends: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
+    move |offset| 1 + ends.partition_point(|end| *end < offset)
+}
+
+/// The line end that a text uses.
+pub fn line_end(text: &str) -> &'static str {
+    if text.contains("\r\n") { "\r\n" } else { "\n" }
 }

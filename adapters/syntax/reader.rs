@@ -49,10 +49,10 @@ impl Parsed {
         let is_meant = |document: &Document| {
             matches!(document.kind, Kind::Skill) || !is_aside(&document.path) || document.traits.description.is_some()
         };
-        for aside in self.plugin.documents.extract_if(.., |document| !is_meant(document)) {
-            self.findings.retain(|finding| !finding.components.contains(&aside.key()));
-            self.plugin.files.extend(tree.get(&aside.path).map(|file| (aside.path.clone(), file.clone())));
-        }
+        let asides: HashSet<Key> =
+            self.plugin.documents.extract_if(.., |d| !is_meant(d)).map(|aside| aside.key()).collect();
+        self.findings.retain(|finding| !finding.components.iter().any(|key| asides.contains(key)));
+        self.plugin.files.update(tree.only(asides.iter().map(|Key(_, path)| path)));
         self
     }
 
@@ -150,15 +150,11 @@ impl<'a> Reader<'a> {
     }
 
     /// The data in a configuration file. One that does not parse is an error, never empty.
-    pub fn data(&mut self, path: &str) -> Option<Value> {
-        let parsed = match self.tree.get(path)?.text() {
-            Ok(text) => data::parse(path, text).map_err(|fault| (Place::line(path, fault.line), fault.message)),
-            Err(cause) => Err((Place::file(path), cause.to_string())),
-        };
-        match parsed {
+    pub fn data(&mut self, path: &str) -> Option<&'a Value> {
+        match data::read(path, self.tree.get(path)?) {
             Ok(value) if value.is_object() => return Some(value),
             Ok(_) => self.report(Code::FileUnreadable.at(Place::line(path, 1), "It must hold an object.")),
-            Err((place, cause)) => self.report(Code::FileUnreadable.at(place, format!("It does not parse: {cause}."))),
+            Err(fault) => self.report(fault.in_file(path)),
         }
         None
     }
@@ -174,11 +170,11 @@ impl<'a> Reader<'a> {
         let path = self.manifest_path();
         let Some(value) = self.data(&path) else { return };
         self.claim(&path);
-        let refused = (self.facts.manifest.rejects)(&value).map(|(pointer, why)| (self.in_manifest(&pointer), why));
+        let refused = (self.facts.manifest.rejects)(value).map(|(pointer, why)| (self.in_manifest(&pointer), why));
         if let Some((place, why)) = self.strict_fault(&path).or(refused) {
             self.report(Code::PluginRejected.at(place, format!("{} refuses the plugin: {why}.", self.facts.title)));
         }
-        self.manifest = value;
+        self.manifest = value.clone();
         manifest::read(self);
     }
 
@@ -211,8 +207,7 @@ impl<'a> Reader<'a> {
             self.out.consulted.extend(self.claimed);
             return self.out;
         }
-        let unclaimed = self.tree.iter().filter(|(path, _)| !self.claimed.contains(*path));
-        plugin.files = unclaimed.map(|(path, file)| (path.clone(), file.clone())).collect();
+        plugin.files = self.tree.filter(|path| !self.claimed.contains(path));
         self.out
     }
 }

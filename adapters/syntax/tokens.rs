@@ -19,27 +19,14 @@ pub fn folder_named(name: &str) -> Option<Folder> {
 ///
 /// In a `script`, the shell replaces them. Only upper-case names there are taken for the user's variables.
 pub fn read(raw: &str, script: bool, facts: &Facts, plugin: &Plugin) -> (Text, Vec<String>) {
-    let (mut text, mut unexpanded, mut rest) = (Text::default(), Vec::new(), raw);
-    while let Some(start) = rest.find('$') {
-        text.push(Part::Literal(rest[..start].into()));
-        rest = &rest[start..];
-        let (length, part) = match placeholder(&rest[..rest.floor_char_boundary(1000)], facts, plugin) {
-            Some((length, part @ Part::Variable { .. }, false))
-                if script && !rest[..length].contains(char::is_lowercase) =>
-            {
-                (length, part)
-            }
-            Some((length, _, false)) if script => (length, Part::Literal(rest[..length].into())),
-            Some((length, part, replaced)) => {
-                unexpanded.extend((!replaced).then(|| rest[..length].to_owned()));
-                (length, part)
-            }
-            None => (1, Part::Literal("$".into())),
-        };
-        text.push(part);
-        rest = &rest[length..];
-    }
-    text.push(Part::Literal(rest.into()));
+    let mut unexpanded = Vec::new();
+    let text = Text::scan(raw, |rest| {
+        let (length, part, replaced) = placeholder(rest, facts, plugin)?;
+        let spelled = &rest[..length];
+        let is_users = matches!(part, Part::Variable { .. }) && !spelled.contains(char::is_lowercase);
+        unexpanded.extend((!replaced && !script).then(|| spelled.to_owned()));
+        Some((length, if script && !replaced && !is_users { Part::Literal(spelled.into()) } else { part }))
+    });
     (text, unexpanded)
 }
 

@@ -3,8 +3,8 @@ use serde_json::Value;
 use super::tools::AGENT_TOOLS;
 use super::{FORMAT, hooks, namespace};
 use crate::adapters::standard;
-use crate::adapters::syntax::json;
 use crate::adapters::syntax::manifest::{CORE, wrong_name, wrong_type};
+use crate::adapters::syntax::mcp;
 use crate::client::*;
 use crate::model::{Folder, Id, ServerOption, Transport};
 
@@ -220,14 +220,10 @@ fn model(name: &str) -> Option<String> {
 
 /// A URL is checked before its variables are replaced, and one that fails voids the whole file.
 fn rejects_file(document: &Value) -> Option<Fault> {
-    let wrapper = if document.get("mcpServers").is_some() { "/mcpServers" } else { "" };
-    let is_invalid =
-        |entry: &Value| entry.get("url").and_then(Value::as_str).is_some_and(|url| url::Url::parse(url).is_err());
-    let (name, _) = json::members(document.pointer(wrapper)?).find(|(_, entry)| is_invalid(entry))?;
-    Some((
-        json::child(wrapper, name) + "/url",
-        format!("the URL of {name} is not valid before its variables are replaced"),
-    ))
+    mcp::first_fault(document, |name, entry| {
+        url::Url::parse(entry["url"].as_str()?).err()?;
+        Some(("/url".into(), format!("the URL of {name} is not valid before its variables are replaced")))
+    })
 }
 
 fn rejects_entry(entry: &Value) -> Option<Fault> {

@@ -54,7 +54,7 @@ fn parse(reader: &mut Reader) {
     MANIFEST.clone_into(&mut reader.out.layout.manifest);
     let Some(package) = reader.search(MANIFEST).and_then(|file| reader.data(&file)) else { return };
     let strings = reader.search(STRINGS).and_then(|file| reader.data(&file)).unwrap_or_default();
-    metadata(reader, &package, &strings);
+    metadata(reader, package, strings);
     for (key, entries) in json::members(&package["contributes"]) {
         let kind = DOCUMENTS.iter().find(|(own, _)| own == key).map(|(_, kind)| *kind);
         let coded = CODED.iter().find(|(own, ..)| own == key);
@@ -63,7 +63,7 @@ fn parse(reader: &mut Reader) {
             if let Some((_, noun, name)) = coded {
                 reader.inactive(format!("{noun} {}", json::text(&entry[name]).unwrap_or_default()), place);
             } else if kind.is_some() || key == PLUGINS {
-                contribution(reader, kind, entry, &strings, place);
+                contribution(reader, kind, entry, strings, place);
             }
         }
     }

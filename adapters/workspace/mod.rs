@@ -7,7 +7,7 @@ pub mod hooks;
 pub mod references;
 pub mod servers;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 pub use self::facts::{FACTS, PROMPTS, Workspace, lenient, loose, rules};
 use super::syntax::discover::{self, Found};
@@ -101,14 +101,14 @@ fn configs(reader: &mut Reader, place: &str, read: facts::Read) {
     let inside = tree.children(&place).map(|name| path::join(&place, name));
     for file in [place.clone()].into_iter().chain(inside).filter(|file| is_configuration(file)) {
         if let Some(value) = reader.claim(&file).then(|| reader.data(&file)).flatten() {
-            read(reader, &file, &value);
+            read(reader, &file, value);
         }
     }
 }
 
 /// Projects keep a copy of the same text for each client. The first stands for all.
 fn drop_copies(reader: &mut Reader) {
-    let mut first = HashMap::new();
+    let (mut first, mut dropped) = (HashMap::new(), HashSet::new());
     for document in std::mem::take(&mut reader.out.plugin.documents) {
         let words = document.body.text.split_whitespace().collect::<Vec<_>>().join(" ");
         let name = (document.kind == Kind::Skill || words.is_empty()).then(|| document.name.clone());
@@ -123,9 +123,10 @@ fn drop_copies(reader: &mut Reader) {
         let differences = differences.into_iter().filter(|d| matches!(d.field, "access" | "trigger"));
         let differences = listing(differences.map(|difference| difference.text));
         let message = format!("It has the text of {}, which is used, but differs: {differences}.", original.path);
-        reader.out.findings.retain(|finding| !finding.components.contains(&document.key()));
+        dropped.insert(document.key());
         if !differences.is_empty() {
             reader.report(Code::Disagreement.at(Place::file(&document.path), message));
         }
     }
+    reader.out.findings.retain(|finding| !finding.components.iter().any(|key| dropped.contains(key)));
 }

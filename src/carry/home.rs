@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::record::{self, Record};
 use crate::adapters::Format;
-use crate::adapters::syntax::{data, json, traits};
+use crate::adapters::syntax::{data, traits};
 use crate::fit::{self, Brief, METADATA, file_label};
 use crate::model::{Document, Key, Kind, Layout, Plugin, is_default};
-use crate::tree::{File, Tree, path};
+use crate::tree::{File, Tree};
 
 /// The format that a plugin was written in, and where its files differed from how we would write them.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -37,21 +37,17 @@ impl Home {
     pub fn of(plugin: &Plugin, layout: &Layout, format: Format, tree: &Tree, scrubbed: &[String]) -> Self {
         let (mut spelling, mut remarked) = (Vec::new(), Tree::default());
         let canonical = format.facts().write(plugin, Some(layout));
-        let parse = |tree: &Tree, path: &str| data::parse(path, tree.text(path)?).ok();
         let documents: HashSet<&str> = plugin.documents.iter().map(|document| document.path.as_str()).collect();
         let is_data = |path: &&String| {
             !plugin.files.contains_key(*path) && (data::is_toml(path) || !documents.contains(path.as_str()))
         };
         let paths = tree.keys().chain(canonical.keys().filter(|path| !tree.contains_key(*path)));
         for path in paths.filter(is_data).filter(|path| !scrubbed.contains(path)) {
-            let original = parse(tree, path);
-            record::between(path, "", parse(&canonical, path).as_ref(), original.as_ref(), &mut spelling);
+            let original = data::at(tree, path);
+            record::between(path, "", data::at(&canonical, path), original, &mut spelling);
             let is_odd = |file: &&File| {
                 file.executable()
-                    || original
-                        .as_ref()
-                        .zip(file.text().ok())
-                        .is_some_and(|(value, text)| data::has_remarks(path, text, value))
+                    || original.zip(file.text().ok()).is_some_and(|(value, text)| data::has_remarks(path, text, value))
             };
             remarked.extend(tree.get(path).filter(is_odd).map(|file| (path.clone(), file.clone())));
         }
@@ -76,7 +72,7 @@ impl Home {
         self.spelling.iter().for_each(|record| files.entry(&record.component).or_default().push(record));
         for (path, records) in files {
             let current = tree.get(path).cloned();
-            let mut value = current.as_ref().and_then(|file| data::parse(path, file.text().ok()?).ok());
+            let mut value = current.as_ref().and_then(|file| data::read(path, file).ok().cloned());
             let digest = || current.as_ref().and_then(|file| file.digest().ok()).map(Into::into);
             if current.is_some() && value.is_none() && records.iter().all(|record| record.written != digest()) {
                 continue;
@@ -87,42 +83,13 @@ impl Home {
                 None => tree.remove(path),
             };
         }
-        keep_layout(tree, &self.remarked);
+        data::keep_layout(tree, &self.remarked);
     }
-}
-
-/// Gives each JSON or TOML file the comments, indentation and line ends of the earlier file at its path.
-pub fn keep_layout(tree: &mut Tree, earlier: &Tree) {
-    for (path, file) in tree.iter_mut().filter(|(path, _)| path::has_extension(path, &["json", "toml"])) {
-        let Some(old) = earlier.get(path).filter(|old| !old.is(file)) else { continue };
-        if let (Ok(text), Some(value)) = (old.text(), file.text().ok().and_then(|text| data::parse(path, text).ok())) {
-            *file = old.with(data::reprint(path, text, &value));
-        }
-    }
-}
-
-/// The same, for a client that takes no comments: only a file that is strict JSON lends its layout.
-pub fn keep_strict_layout(tree: &mut Tree, earlier: &Tree) {
-    let is_strict = |(path, _): &(&String, &File)| {
-        data::is_toml(path) || earlier.text(path).is_some_and(|text| json::strict_fault(text).is_none())
-    };
-    let rewritten = earlier.iter().filter(|(path, old)| {
-        path::has_extension(path, &["json", "toml"]) && tree.get(*path).is_some_and(|new| !new.is(old))
-    });
-    let strict = rewritten.filter(is_strict).map(|(path, file)| (path.clone(), file.clone())).collect();
-    keep_layout(tree, &strict);
 }
 
 /// What fitting the plugin to its own format would change.
 fn exempt(plugin: &Plugin, format: Format, scrubbed: bool) -> Vec<String> {
-    let brief = Brief {
-        facts: format.facts(),
-        origin: format,
-        allow_wider_access: false,
-        portable_skills: false,
-        exempt: &HashSet::new(),
-    };
-    let fit::Fit { plugin: fitted, moves, .. } = fit::fit(plugin.clone(), brief);
+    let fit::Fit { plugin: fitted, moves, .. } = fit::fit(plugin.clone(), Brief::new(format.facts(), format));
     let documents: std::collections::HashMap<&String, &Document> =
         fitted.documents.iter().map(|d| (&d.path, d)).collect();
     let is_changed = |document: &&Document| {

@@ -13,14 +13,15 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-pub use self::home::{Home, keep_layout, keep_strict_layout};
+pub use self::home::Home;
 pub use self::record::Record;
 pub use self::restore::{Restored, restore};
 use crate::adapters::Format;
-use crate::adapters::syntax::json;
+use crate::adapters::syntax::{SyntaxError, json};
 use crate::fit::bodies;
 use crate::model::{Body, Document, Kind, Server, is_default};
 use crate::report::{Code, Finding, Place};
+use crate::stored::{self, Versioned};
 use crate::tree::Tree;
 
 pub const FOLDER: &str = "dev.plugconv";
@@ -29,7 +30,6 @@ pub const FILE: &str = "dev.plugconv/carry.json";
 pub const SUFFIX: &str = ".carried";
 const FILES: &str = "dev.plugconv/files/";
 const REMARKED: &str = "dev.plugconv/remarks/";
-const VERSION: u32 = 1;
 
 /// What a converted plugin could not hold of its source.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -51,33 +51,27 @@ pub struct Carry {
     pub files: Tree,
 }
 
+impl Versioned for Carry {
+    const VERSION: u32 = 1;
+}
+
 impl Carry {
     /// Takes the carry out of a tree, so that no client's rules ever see it.
     pub fn take(tree: &mut Tree) -> Result<Self, Box<Finding>> {
         let paths: Vec<String> = tree.under(FOLDER).map(|(path, _)| path.clone()).collect();
         let own: Tree = paths.into_iter().filter_map(|path| tree.remove_entry(&path)).collect();
-        let stored = |prefix: &str| -> Tree {
+        let kept = |prefix: &str| -> Tree {
             let named = own.iter().filter_map(|(path, file)| {
                 Some((path.strip_prefix(prefix)?.strip_suffix(SUFFIX)?.to_owned(), file.clone()))
             });
             named.filter(|(path, _)| !crate::source::is_private(path)).collect()
         };
         let Some(file) = own.get(FILE) else { return Ok(Self::default()) };
-        let invalid = |line, why: &dyn std::fmt::Display| {
-            Box::new(Code::CarryInvalid.at(Place::line(FILE, line), format!("The carry cannot be read: {why}.")))
-        };
-        // It may be larger than any one file of the plugin, so the limit for those does not apply.
-        let mut bytes = Vec::new();
-        file.copy(|_| Ok(&mut bytes)).map_err(|cause| invalid(1, &cause))?;
-        let text = str::from_utf8(&bytes).map_err(|cause| invalid(1, &cause))?;
-        let value = json::parse_nested(text, 2 * crate::limits::NESTING)
-            .map_err(|fault| invalid(fault.line, &fault.message))?;
-        if value.get("version") != Some(&json!(VERSION)) {
-            return Err(invalid(1, &"it was written by a newer plugconv"));
-        }
-        let mut carry: Self = serde_json::from_value(value).map_err(|cause| invalid(1, &cause))?;
-        carry.files = stored(FILES);
-        carry.home.iter_mut().for_each(|home| home.remarked = stored(REMARKED));
+        let mut carry: Self = stored::read(file).map_err(|SyntaxError { line, message }| {
+            Code::CarryInvalid.at(Place::line(FILE, line), format!("The carry cannot be read: {message}."))
+        })?;
+        carry.files = kept(FILES);
+        carry.home.iter_mut().for_each(|home| home.remarked = kept(REMARKED));
         Ok(carry)
     }
 
@@ -86,8 +80,8 @@ impl Carry {
         if self.records.is_empty() && self.variants.is_empty() && self.home.is_none() && self.files.is_empty() {
             return;
         }
-        self.version = VERSION;
-        tree.insert(FILE.into(), (serde_json::to_string_pretty(&self).unwrap_or_default() + "\n").into());
+        self.version = Self::VERSION;
+        tree.insert(FILE.into(), json::print(&self).into());
         for (prefix, files) in
             [(FILES, self.files), (REMARKED, self.home.map(|home| home.remarked).unwrap_or_default())]
         {

@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use plugconv::{Client, Code, Format, Input};
 
-use super::{convert, diff, inspect, install, migrate, terminal, validate};
+use super::{convert, diff, inspect, install, migrate, sync, terminal, validate};
 
 /// Converts AI-agent plugins between the Agent Plugins standard and each vendor's own format.
 #[derive(Parser)]
@@ -64,13 +64,13 @@ Examples:
 Examples:
   plugconv migrate > migrate.diff
   plugconv migrate --for codex,gemini --write --report migration.md")]
-    Migrate(migrate::Migrate),
+    Migrate(migrate::Arguments),
     /// Regenerate the vendor files and marketplaces from the standard files
     #[command(after_help = "\
 Examples:
   plugconv sync
   plugconv sync --check")]
-    Sync(migrate::Sync),
+    Sync(sync::Arguments),
     #[command(flatten)]
     Install(install::Command),
     /// Give the cause, consequence and fix of a finding's code, or list the codes
@@ -113,14 +113,12 @@ pub struct Reading {
 
 impl Reading {
     pub fn input(&self, path: PathBuf) -> Input {
-        Input {
-            path,
-            from: self.from,
-            root: self.root.clone(),
-            exclude: self.exclude.clone(),
-            progress: Some(terminal::progress),
-        }
+        Input { from: self.from, root: self.root.clone(), exclude: self.exclude.clone(), ..input(path) }
     }
+}
+
+pub fn input(path: PathBuf) -> Input {
+    Input { progress: Some(terminal::progress), ..Input::new(path) }
 }
 
 fn named<T: Clone + Send + Sync + 'static>(

@@ -8,6 +8,7 @@ mod inspect;
 mod install;
 mod migrate;
 mod sarif;
+mod sync;
 mod terminal;
 mod validate;
 
@@ -59,8 +60,8 @@ fn dispatch(command: Command) -> Verdict {
         Command::Inspect(arguments) => inspect::run(arguments),
         Command::Validate(arguments) => validate::run(arguments),
         Command::Diff(arguments) => diff::run(arguments),
-        Command::Migrate(arguments) => migrate::migrate(arguments),
-        Command::Sync(arguments) => migrate::sync(arguments),
+        Command::Migrate(arguments) => migrate::run(arguments),
+        Command::Sync(arguments) => sync::run(arguments),
         Command::Install(command) => install::run(command),
         Command::Explain { code } => explain::run(code),
         Command::Completions { shell } => {

@@ -68,16 +68,16 @@ impl Delivery<'_> {
         if dry_run && self.is_first {
             let Folder { tree: files, links, .. } = origin.folder;
             let is_real =
-                |file: &String| !path::escapes(file) && !path::ancestors(file).any(|holder| links.contains_key(holder));
-            let before: Tree = files.clone().into_iter().filter(|(file, _)| is_real(file)).collect();
-            let base = Base { prefix, links: Some(links), moved: Some(origin.moved), secret: origin.scrubbed };
+                |file: &str| !path::escapes(file) && !path::ancestors(file).any(|holder| links.contains_key(holder));
+            let before = files.filter(is_real);
+            let base = Base { prefix, links: Some(links), moved: Some(origin.moved), secret: Some(origin.scrubbed) };
             return Ok(Delivered {
                 patch: Patch::of(&Plan::between(&before, &Ledger::attach(tree)?), &base),
                 ..Delivered::default()
             });
         }
         if let Some(archive) = self.archive {
-            let files = Ledger::attach(tree)?.into_iter().map(|(file, blob)| (path::join(prefix, &file), blob));
+            let files = Ledger::attach(tree)?.placed_in(prefix);
             archive.lock().unwrap_or_else(PoisonError::into_inner).extend(files);
             return Ok(Delivered { written: !dry_run, ..Delivered::default() });
         }
@@ -93,7 +93,7 @@ impl Delivery<'_> {
             // A conflict is shown as the diff that was not applied.
             None => Ok(Delivered {
                 written: false,
-                patch: Patch::of(&plan, &Base { prefix, secret: &plan.secret_files(), ..Base::default() }),
+                patch: Patch::of(&plan, &Base { prefix, ..Base::default() }),
                 conflicts,
             }),
         }
@@ -119,7 +119,7 @@ impl Conversion {
         let plan = Plan::between(&before.unwrap_or_default(), tree);
         let message = "plugconv did not write this archive, or it was edited since.";
         let conflict = is_foreign.then(|| Code::WriteConflict.at(Place::file(&file.to_string_lossy()), message));
-        let patch = Patch::of(&plan, &Base { secret: &plan.secret_files(), ..Base::default() });
+        let patch = Patch::of(&plan, &Base::default());
         Ok(Delivered { written: false, patch, conflicts: conflict.into_iter().collect() })
     }
 }

@@ -1,6 +1,6 @@
 //! `migrate`: makes the standard files the source of truth, in place.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use indexmap::IndexMap;
@@ -13,10 +13,10 @@ use crate::client::Client;
 use crate::error::Result;
 use crate::inplace::{self, Migrated, Serving, Stored, Wishes, catalogs};
 use crate::pipeline::Source;
-use crate::plan::{Base, Change, Patch, Plan, blob_id};
-use crate::report::{Code, Finding, Place, as_text, listing, locate};
-use crate::source::{Input, Member, git};
-use crate::tree::{File, path};
+use crate::plan::{Base, Change, Patch, Plan};
+use crate::report::{Code, Finding, as_text, locate};
+use crate::source::{Input, Member};
+use crate::tree::path;
 
 /// A migration to carry out or to preview.
 #[derive(Clone, Debug, Default)]
@@ -97,6 +97,8 @@ pub struct Transition {
 /// One plugin's part in the whole.
 struct Part {
     report: MigrationReport,
+    files: usize,
+    /// Empty in a preview, so that each plugin's files are let go once it is done.
     changes: Vec<Change>,
     /// Changed files that we generated, and so need no git to bring back.
     replaceable: Vec<String>,
@@ -125,20 +127,21 @@ impl Migration {
         for part in parts {
             outcome.plugins.push(part.report);
             outcome.patch.append(part.patch);
+            outcome.files += part.files;
             changes.extend(part.changes);
             members.extend(part.member);
             replaceable.extend(part.replaceable);
         }
         let updated = catalogs::update(&site.catalog_files, &known, &members, &self.clients, &mut outcome.findings);
         let plan = Plan::from(site::changes(&site.catalog_files, &updated));
-        outcome.patch.append(Patch::of(&plan, &Base { secret: &plan.secret_files(), ..Base::default() }));
+        outcome.patch.append(Patch::of(&plan, &Base::default()));
+        outcome.files += plan.changes.len();
         changes.extend(plan.changes);
         locate(&mut outcome.findings, &site.catalog_files);
-        outcome.files = changes.len();
         if self.write && !self.allow_dirty {
             outcome
                 .findings
-                .extend(unrecoverable(&site, changes.iter().filter(|change| !replaceable.contains(&change.path))));
+                .extend(site.unrecoverable(changes.iter().filter(|change| !replaceable.contains(&change.path))));
         }
         if self.write && !outcome.findings.iter().any(Finding::is_error) {
             site.apply(changes)?;
@@ -174,12 +177,12 @@ impl Migration {
                 inplace::migrate(&source, &Wishes { added: &self.clients, prune: self.prune, is_listed: &is_listed })?;
             let changes = site::changes(&folder.tree, &migrated.tree);
             let mut obstacles = site::obstacles(folder, &changes);
-            obstacles.extend(site::edited(&stored, &changes).map(|change| site::edit_conflict(change.path.as_ref())));
+            obstacles.extend(site::edited(&stored, &changes).map(|change| site::edit_conflict(&change.path)));
             if obstacles.is_empty() { Ok((migrated, changes)) } else { Err(obstacles) }
         };
-        let name = Some(&source.plugin.metadata.name).filter(|name| !name.is_empty()).unwrap_or(&folder.name).clone();
+
         let mut report = MigrationReport {
-            name,
+            name: source.name().to_owned(),
             source: folder.path.clone(),
             status: Readiness::LeftAsIs,
             changes: Vec::new(),
@@ -193,6 +196,7 @@ impl Migration {
                     locate(&mut findings, &folder.tree);
                     return Part {
                         report: MigrationReport { findings, ..report },
+                        files: 0,
                         changes: Vec::new(),
                         replaceable: Vec::new(),
                         patch: Patch::default(),
@@ -217,7 +221,7 @@ impl Migration {
             let [before, after] = [&served.before, &served.after].map(|loaded| view(served.client, loaded.as_ref()));
             report.clients.insert(served.client.name.to_owned(), Transition { serving: served.serving, before, after });
         }
-        for finding in source.findings.iter().filter(|_| stored.state.inputs.is_empty()) {
+        for finding in source.findings.iter().filter(|_| stored.is_new()) {
             findings.extend(match finding.code {
                 Code::Disagreement => Some(finding.clone().with_fix("each client keeps its own; see plugconv.toml")),
                 code => (code == Code::FieldUnknown).then(|| finding.clone()),
@@ -225,53 +229,22 @@ impl Migration {
         }
         locate(&mut findings, &folder.tree);
         let plan = Plan::from(changes);
-        let patch = if self.write { Patch::default() } else { preview(&plan, &place, &moved) };
+        let patch = match self.write {
+            true => Patch::default(),
+            false => Patch::of(&plan, &Base { prefix: &place, moved: Some(&moved), ..Base::default() }),
+        };
         let is_ours =
             |change: &&Change| stored.state.generated.contains_key(&change.path) || Stored::is_own_file(&change.path);
         let replaceable = plan.changes.iter().filter(is_ours).map(|change| path::join(&place, &change.path)).collect();
 
-        let changes = site::below(&place, plan.changes).collect();
+        let (files, changes) = (plan.changes.len(), site::below(&place, plan.changes).filter(|_| self.write).collect());
         Part {
             report: MigrationReport { findings, ..report },
+            files,
             changes,
             replaceable,
             patch,
             member: Some(catalogs::Member { place, stored: now, metadata }),
         }
     }
-}
-
-fn preview(plan: &Plan, place: &str, moved: &BTreeMap<String, String>) -> Patch {
-    Patch::of(plan, &Base { prefix: place, moved: Some(moved), secret: &plan.secret_files(), links: None })
-}
-
-/// The files about to be changed or deleted whose contents git does not have.
-fn unrecoverable<'a>(site: &Site, changes: impl Iterator<Item = &'a Change>) -> Option<Finding> {
-    let root = site.root.canonicalize().ok()?;
-    let repository = git::Repository::around(&root);
-    let index = repository.as_ref().and_then(git::Repository::index);
-    let is_staged = |path: &str, file: &File| {
-        let inside = root
-            .join(path)
-            .strip_prefix(&repository.as_ref()?.root)
-            .ok()?
-            .to_str()?
-            .replace(std::path::MAIN_SEPARATOR, "/");
-        let staged = index.as_ref()?.entry_by_path(inside.as_str().into())?.id.to_string();
-        // Git may have been told to check files out with CRLF.
-        let with_lf = file
-            .text()
-            .ok()
-            .filter(|_| file.fingerprint() != file.digest().unwrap_or_default())
-            .map(|text| File::from(text.replace("\r\n", "\n")));
-        Some([file].into_iter().chain(&with_lf).any(|file| blob_id(file).is_ok_and(|id| id == staged)))
-    };
-    let dirty =
-        changes.filter(|change| change.before.as_ref().is_some_and(|file| is_staged(&change.path, file) != Some(true)));
-    let dirty: Vec<&String> = dirty.map(|change| &change.path).collect();
-    let message = format!(
-        "Git could not bring back {}, which would be changed or deleted. Nothing was written.",
-        listing(&dirty)
-    );
-    dirty.first().map(|first| Code::DirtyFiles.at(Place::file(first), message))
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::convert::Outcome;
 use super::deliver::{Delivery, Origin};
 use crate::adapters::syntax::catalog::{self, Catalog, Listing};
-use crate::adapters::syntax::json;
+use crate::adapters::syntax::{data, json};
 use crate::carry::{self, Carry};
 use crate::client::Client;
 use crate::error::Result;
@@ -54,7 +54,7 @@ impl Delivery<'_> {
             );
             tree.insert(path.to_owned(), json::print(&document).into());
         }
-        carry::keep_layout(&mut tree, &carried);
+        data::keep_layout(&mut tree, &carried);
         carried.retain(|path, file| !tree.get(path).is_some_and(|written| written.same(file)));
         if !self.conversion.options.bare {
             Carry { files: carried, ..Carry::default() }.put(&mut tree);

@@ -1,14 +1,14 @@
 //! A repository that is changed in place, by `migrate` or by `sync`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::adapters::syntax::catalog;
 use crate::error::Result;
 use crate::inplace::{Stored, catalogs};
-use crate::plan::{Change, Destination, Plan};
-use crate::report::{Code, Finding, Place};
-use crate::source::{Folder, Input, Repository};
-use crate::tree::{Tree, path};
+use crate::plan::{Change, Destination, Plan, blob_id};
+use crate::report::{Code, Finding, Place, listing};
+use crate::source::{Folder, Input, Repository, git};
+use crate::tree::{File, Tree, path};
 
 pub struct Site {
     pub root: PathBuf,
@@ -26,15 +26,44 @@ impl Site {
         }
         let destination = writes.then(|| Destination::open(&input.path)).transpose()?;
         let folder = Folder::open(input, &[])?;
-        let paths = catalog::all_facts().flat_map(|facts| facts.paths).chain([&catalogs::FILE]);
-        let catalog_files =
-            paths.filter_map(|path| Some(((*path).to_owned(), folder.tree.get(*path)?.clone()))).collect();
+        let catalog_files = folder.tree.only(catalog::paths().chain([catalogs::FILE]));
         Ok(Self {
             root: input.path.clone(),
             repository: Repository::of(folder, None, true),
             catalog_files,
             destination,
         })
+    }
+
+    /// The files about to be changed or deleted whose contents git does not have.
+    pub fn unrecoverable<'a>(&self, changes: impl Iterator<Item = &'a Change>) -> Option<Finding> {
+        let root = self.root.canonicalize().ok()?;
+        let repository = git::Repository::around(&root);
+        let index = repository.as_ref().and_then(git::Repository::index);
+        let is_staged = |path: &str, file: &File| {
+            let inside = root
+                .join(path)
+                .strip_prefix(&repository.as_ref()?.root)
+                .ok()?
+                .to_str()?
+                .replace(std::path::MAIN_SEPARATOR, "/");
+            let staged = index.as_ref()?.entry_by_path(inside.as_str().into())?.id.to_string();
+            // Git may have been told to check files out with CRLF.
+            let with_lf = file
+                .text()
+                .ok()
+                .filter(|_| file.fingerprint() != file.digest().unwrap_or_default())
+                .map(|text| File::from(text.replace("\r\n", "\n")));
+            Some([file].into_iter().chain(&with_lf).any(|file| blob_id(file).is_ok_and(|id| id == staged)))
+        };
+        let dirty = changes
+            .filter(|change| change.before.as_ref().is_some_and(|file| is_staged(&change.path, file) != Some(true)));
+        let dirty: Vec<&String> = dirty.map(|change| &change.path).collect();
+        let message = format!(
+            "Git could not bring back {}, which would be changed or deleted. Nothing was written.",
+            listing(&dirty)
+        );
+        dirty.first().map(|first| Code::DirtyFiles.at(Place::file(first), message))
     }
 
     pub fn apply(&self, changes: Vec<Change>) -> Result<()> {
@@ -81,8 +110,7 @@ pub fn edited<'a>(stored: &'a Stored, changes: &'a [Change]) -> impl Iterator<It
     changes.iter().filter(is_edited)
 }
 
-pub fn edit_conflict(file: &Path) -> Finding {
-    let finding =
-        Code::WriteConflict.at(Place::file(&file.to_string_lossy()), "This generated file was edited by hand.");
+pub fn edit_conflict(file: &str) -> Finding {
+    let finding = Code::WriteConflict.at(Place::file(file), "This generated file was edited by hand.");
     finding.with_fix("make the change in the standard files or in plugconv.toml, then run plugconv sync --force")
 }

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::site::{self, Site};
-use crate::adapters::syntax::json;
+use crate::adapters::syntax::{data, json};
 use crate::error::Result;
 use crate::inplace::{self, CONFIG, Stored, catalogs};
 use crate::model::Metadata;
@@ -102,7 +102,7 @@ impl Synchronization {
         }
         withheld.retain(|change| !change.path.ends_with("/sync.json"));
         let plan = Plan::from(withheld);
-        outcome.patch = Patch::of(&plan, &Base { secret: &plan.secret_files(), ..Base::default() });
+        outcome.patch = Patch::of(&plan, &Base::default());
         locate(&mut outcome.findings, &site.catalog_files);
         Ok(outcome)
     }
@@ -115,7 +115,7 @@ impl Synchronization {
     ) -> (Option<catalogs::Member>, Vec<Finding>, Vec<Change>) {
         let member = |metadata| Some(catalogs::Member { place: place.to_owned(), stored: stored.clone(), metadata });
         if self.check && stored.is_current(&folder.tree) {
-            let manifest = folder.tree.text("plugin.json").and_then(|text| json::parse(text).ok()).unwrap_or_default();
+            let manifest = data::at(&folder.tree, "plugin.json").unwrap_or_default();
             let text = |key: &str| manifest.get(key).and_then(json::text);
             return (
                 member(Metadata {
@@ -139,7 +139,7 @@ impl Synchronization {
             let drifted = changes.iter().filter(|change| !Stored::is_own_file(&change.path));
             findings.extend(drifted.map(|change| drift(change, edited.contains(&&change.path))));
         } else {
-            findings.extend(edited.iter().filter(|_| !self.force).map(|file| site::edit_conflict(file.as_ref())));
+            findings.extend(edited.iter().filter(|_| !self.force).map(|file| site::edit_conflict(file)));
             let obstacles = site::obstacles(folder, &changes).into_iter();
             findings.extend(obstacles.map(|obstacle| {
                 Code::WriteConflict

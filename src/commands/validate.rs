@@ -86,9 +86,9 @@ pub(crate) fn validation(source: &Source, clients: &[&'static Client]) -> Valida
     locate(&mut findings, &source.folder.tree);
     let mut said = std::collections::HashSet::new();
     findings.retain(|finding| said.insert((finding.message.clone(), finding.place.to_string())));
-    let files = findings.iter().filter_map(|finding| source.tree.get_key_value(finding.place.file.as_ref()?));
+    let files = source.tree.only(findings.iter().filter_map(|finding| finding.place.file.as_ref()));
     Validation {
-        name: Some(&source.plugin.metadata.name).filter(|name| !name.is_empty()).unwrap_or(&source.folder.name).clone(),
+        name: source.name().to_owned(),
         source: source.folder.path.clone(),
         rules: source
             .formats
@@ -97,7 +97,7 @@ pub(crate) fn validation(source: &Source, clients: &[&'static Client]) -> Valida
             .chain(clients.iter().map(|client| client.name))
             .map(Into::into)
             .collect(),
-        files: files.map(|(path, file)| (path.clone(), file.clone())).collect(),
+        files,
         findings,
     }
 }

@@ -189,7 +189,7 @@ impl Translator<'_> {
             },
             (None, Some(context), Folder::Data) => {
                 self.explain(None, "keeps its data under ~/.local/share");
-                data_folder(context.plugin).replacen('~', "$HOME", 1)
+                data_folder(&context.plugin.metadata.name).replacen('~', "$HOME", 1)
             }
             (None, Some(_), Folder::Project) => "<project folder>".to_owned(),
         };

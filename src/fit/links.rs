@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, MatchKind};
 use serde_json::Value;
 
 use super::{Fit, Moves};
@@ -38,7 +38,9 @@ impl Fit<'_> {
         let moved = self.moves.folders.keys().chain(self.moves.files.keys()).map(String::as_str);
         let names = moved.chain(copied.iter().copied()).map(|path| path::name(path).replace(' ', "%20"));
         let names = names.filter(|name| !name.is_empty() && name.chars().all(is_path)).chain(["..".into()]);
-        let clues = AhoCorasick::new(names.collect::<BTreeSet<_>>()).ok();
+        // This kind of search is the one that is vectorised.
+        let clues =
+            AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(names.collect::<BTreeSet<_>>()).ok();
         let (relinker, plugin) =
             (Relinker { moves: &self.moves, files: &before.files, documents, copied, clues }, &mut self.plugin);
         // In place, the vendors' manifests are among the plain files.

@@ -14,6 +14,7 @@ mod shell;
 mod strays;
 
 use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
 
 pub use self::{
     moves::Moves,
@@ -35,6 +36,14 @@ pub struct Brief<'a> {
     pub portable_skills: bool,
     /// Components and files to leave as they are, because they go back to where they came from.
     pub exempt: &'a HashSet<String>,
+}
+
+impl Brief<'static> {
+    /// With the default options, and nothing exempt.
+    pub fn new(facts: &'static Facts, origin: Format) -> Self {
+        static NONE: LazyLock<HashSet<String>> = LazyLock::new(HashSet::new);
+        Self { facts, origin, allow_wider_access: false, portable_skills: false, exempt: &NONE }
+    }
 }
 
 /// What became of one component. By default it keeps its key.

@@ -52,11 +52,13 @@ impl Fit<'_> {
 
     /// A setting takes the name under which a server already gets it.
     fn name_variables(&mut self) {
+        let mut taken = HashSet::new();
         for (variable, value) in self.plugin.servers.values().flat_map(|server| &server.env) {
             if let [Part::Setting(key)] = value.parts()
-                && !self.variables.values().any(|taken| taken == variable)
+                && !self.variables.contains_key(key)
+                && taken.insert(variable)
             {
-                self.variables.entry(key.clone()).or_insert_with(|| variable.clone());
+                self.variables.insert(key.clone(), variable.clone());
             }
         }
         for key in self.plugin.settings.keys() {

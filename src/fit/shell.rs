@@ -11,8 +11,8 @@ use crate::tree::{Tree, path};
 const RUNNERS: [&str; 11] = ["npm", "pnpm", "yarn", "bun", "deno", "uv", "poetry", "go", "cargo", "dotnet", "make"];
 
 /// Where a plugin keeps its data in a client that has no folder for it.
-pub fn data_folder(plugin: &Plugin) -> String {
-    format!("~/.local/share/plugconv/data/{}", name::slug(&plugin.metadata.name, "."))
+pub fn data_folder(plugin: &str) -> String {
+    format!("~/.local/share/plugconv/data/{}", name::slug(plugin, "."))
 }
 
 impl Fit<'_> {
@@ -159,7 +159,7 @@ impl Wrapper<'_> {
             steps.push(format!("{}=$(cd {way_back} && pwd)", variable(folder)));
         }
         if uses(Folder::Data) && self.facts.token(Folder::Data).is_none() {
-            steps.push(format!("plugin_data={} && mkdir -p \"$plugin_data\"", data_folder(self.plugin)));
+            steps.push(format!("plugin_data={} && mkdir -p \"$plugin_data\"", data_folder(&self.plugin.metadata.name)));
         }
         if server.cwd != self.start {
             let cwd = self.word(&server.cwd);

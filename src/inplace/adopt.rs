@@ -7,7 +7,7 @@ use serde_json::json;
 use super::Stored;
 use super::truth::{is_vendor_manifest, parse, standard_plugin};
 use crate::adapters::Format;
-use crate::adapters::syntax::{discover, documents, json};
+use crate::adapters::syntax::{data, discover, documents, json};
 use crate::carry::{self, Home, Record, capture};
 use crate::client::{Client, Facts, Settings};
 use crate::fit::{self, Brief, Fit, Outcome};
@@ -28,10 +28,6 @@ pub struct Adopted {
     pub changes: Vec<String>,
 }
 
-pub fn brief<'a>(facts: &'static Facts, origin: Format, exempt: &'a HashSet<String>) -> Brief<'a> {
-    Brief { facts, origin, allow_wider_access: false, portable_skills: false, exempt }
-}
-
 fn is_shared_skill(document: &Document) -> bool {
     document.kind == Kind::Skill && path::name(&document.path).eq_ignore_ascii_case(SKILL_FILE)
 }
@@ -39,10 +35,12 @@ fn is_shared_skill(document: &Document) -> bool {
 pub fn adopt(source: &Source) -> Adopted {
     let standard = Format::STANDARD.facts();
     let (vendor, skills) = share_skills(source);
-    let mut folder = source.folder.clone();
-    (folder.tree, folder.listing) =
-        (vendor.clone(), folder.listing.filter(|_| !source.folder.tree.has_folder(carry::FOLDER)));
-    let reread = (!skills.moves.is_empty()).then(|| Source::read(folder, None));
+    let reread = (!skills.moves.is_empty()).then(|| {
+        let mut folder = source.folder.clone();
+        folder.listing.take_if(|_| source.folder.tree.has_folder(carry::FOLDER));
+        folder.tree = vendor.clone();
+        Source::read(folder, None)
+    });
     let united = reread.as_ref().unwrap_or(source);
 
     let mut common = united.parsed.plugin.clone();
@@ -74,7 +72,7 @@ pub fn adopt(source: &Source) -> Adopted {
     let exempt = skills.plugin.documents.iter().map(|skill| skill.key().to_string()).collect();
     let mut plugin = Plugin { hooks: Vec::new(), files: vendor.clone(), ..common.clone() };
     plugin.documents.extend(skills.plugin.documents.iter().cloned());
-    let mut fitted = fit::fit_in_place(plugin, brief(standard, source.format(), &exempt));
+    let mut fitted = fit::fit_in_place(plugin, Brief { exempt: &exempt, ..Brief::new(standard, source.format()) });
     // Hooks that are already in a namespace stay the author's own.
     fitted.plugin.hooks = vendors
         .iter()
@@ -84,12 +82,11 @@ pub fn adopt(source: &Source) -> Adopted {
     fitted.plugin.files.remove("mcp.json");
     let mut tree = standard.write(&fitted.plugin, None).reusing(&vendor);
     tree.retain(|file, _| vendor.contains_key(file) || !is_vendor_manifest(file));
-    carry::keep_strict_layout(&mut tree, &vendor);
+    data::keep_strict_layout(&mut tree, &vendor);
 
     let mut stored = Stored::default();
     stored.state.first_version.clone_from(&common.metadata.version);
-    let mut bare = tree.clone();
-    bare.retain(|file, _| !is_vendor_manifest(file));
+    let bare = tree.filter(|file| !is_vendor_manifest(file));
     let written = standard_plugin(&bare, &source.folder.name).plugin;
     let records = differences(&common, &without(written, &skills.plugin.documents), |key| fitted.became(key));
     stored.state.records = stored.config.keep_readable(None, records);
@@ -141,7 +138,6 @@ pub fn adopt(source: &Source) -> Adopted {
 
 /// Every client reads the same skills. They are repaired and moved as the standard needs, but their tokens stay.
 fn share_skills(source: &Source) -> (Tree, Fit<'static>) {
-    static NONE: std::sync::LazyLock<HashSet<String>> = std::sync::LazyLock::new(HashSet::new);
     let mut documents: Vec<Document> =
         source.parsed.plugin.documents.iter().filter(|document| is_shared_skill(document)).cloned().collect();
     let mut files = source.folder.tree.clone();
@@ -151,7 +147,7 @@ fn share_skills(source: &Source) -> (Tree, Fit<'static>) {
     }
     let fit = fit::fit_in_place(
         Plugin { documents, files, ..Plugin::default() },
-        brief(Format::STANDARD.facts(), source.format(), &NONE),
+        Brief::new(Format::STANDARD.facts(), source.format()),
     );
     let mut tree = fit.plugin.files.clone();
     tree.extend(fit.plugin.documents.iter().map(|skill| (skill.path.clone(), documents::print(skill))));

@@ -1,28 +1,37 @@
 //! Keeps a migrated repository's marketplaces in step with its plugins.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::adopt::is_lower;
 use super::{Serving, Stored};
 use crate::GENERATED_FOLDER;
-use crate::adapters::syntax::catalog::{Catalog, Listing, Origin};
-use crate::adapters::syntax::{BOM, data, json};
+use crate::adapters::syntax::catalog::{self, Catalog, Listing, Origin};
+use crate::adapters::syntax::{data, json};
 use crate::client::{CatalogFacts, Client};
 use crate::model::Metadata;
 use crate::pipeline::catalogs;
 use crate::report::Finding;
+use crate::stored::{self, Versioned};
 use crate::tree::{Tree, path};
 
 /// Lists the marketplace files that are generated from the others.
 pub const FILE: &str = "dev.plugconv/catalogs.json";
 
-#[derive(Default, Serialize, Deserialize)]
-struct Record {
+/// The marketplace files that `sync` generates from the others.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+pub struct GeneratedCatalogs {
+    /// The version of this format.
     version: u32,
+    /// Their paths.
     generated: BTreeSet<String>,
+}
+
+impl Versioned for GeneratedCatalogs {
+    const VERSION: u32 = 1;
 }
 
 /// A migrated plugin.
@@ -61,11 +70,15 @@ pub fn update(
     added: &[&Client],
     findings: &mut Vec<Finding>,
 ) -> Tree {
-    let mut record: Record =
-        files.text(FILE).and_then(|text| serde_json::from_str(text.trim_start_matches(BOM)).ok()).unwrap_or_default();
+    let mut record = match files.get(FILE).map_or(Ok(GeneratedCatalogs::default()), stored::read) {
+        Ok(record) => record,
+        Err(fault) => {
+            findings.push(fault.in_file(FILE));
+            return files.clone();
+        }
+    };
     let kept: Vec<Catalog> = all.iter().filter(|catalog| !record.generated.contains(&catalog.path)).cloned().collect();
-    let by_place: std::collections::HashMap<&str, &Member> =
-        members.iter().map(|member| (member.place.as_str(), member)).collect();
+    let by_place: HashMap<&str, &Member> = members.iter().map(|member| (member.place.as_str(), member)).collect();
     let in_step = |entry: &Listing, facts: &CatalogFacts| {
         let mut entry = entry.clone();
         if let Some(member) = home_of(&entry).and_then(|home| by_place.get(home)) {
@@ -81,30 +94,31 @@ pub fn update(
     };
     let mut tree = files.clone();
     let mut put = |path: &str, document: &Value| {
-        let text =
-            files.text(path).map_or_else(|| json::print(document), |earlier| data::reprint(path, earlier, document));
-        tree.insert(path.to_owned(), text.into());
+        if data::at(files, path) != Some(document) {
+            let text = files
+                .text(path)
+                .map_or_else(|| json::print(document), |earlier| data::reprint(path, earlier, document));
+            tree.insert(path.to_owned(), text.into());
+        }
     };
     let united = catalogs::united(&kept);
     for catalog in &kept {
-        let Some(mut document) = files.text(&catalog.path).and_then(|text| json::parse(text).ok()) else { continue };
+        let Some(mut document) = data::at(files, &catalog.path).cloned() else { continue };
         let Some(entries) = document.get_mut("plugins").and_then(Value::as_array_mut) else { continue };
-        for old in &catalog.entries {
-            let (new, slot) = (
-                in_step(old, catalog.facts),
-                entries.iter_mut().find(|entry| entry.get("name") == old.entry.get("name")),
-            );
-            let source = (catalog.facts.source)(&new.origin)
-                .filter(|_| new.origin != old.origin)
-                .map(|source| ("/source", source));
-            let version = new.entry.get("version").map(|version| ("/version", version.clone()));
-            slot.into_iter().for_each(|slot| {
-                source.iter().chain(&version).for_each(|(key, value)| json::put(slot, key, value.clone()))
-            });
+        let mut own: HashMap<&str, &Listing> =
+            catalog.entries.iter().rev().map(|old| (old.name.as_str(), old)).collect();
+        for slot in entries.iter_mut() {
+            let Some(old) = json::text(&slot["name"]).and_then(|name| own.remove(name.as_str())) else { continue };
+            let new = in_step(old, catalog.facts);
+            let source = (catalog.facts.source)(&new.origin).filter(|_| new.origin != old.origin);
+            let changed = [("/source", source), ("/version", new.entry.get("version").cloned())];
+            changed
+                .into_iter()
+                .for_each(|(key, value)| value.into_iter().for_each(|value| json::put(slot, key, value)));
         }
-        let is_new = |entry: &&Listing| {
-            catalog.entries.iter().all(|own| own.name != entry.name && home_of(own) != home_of(entry))
-        };
+        let (names, homes): (HashSet<_>, HashSet<_>) =
+            catalog.entries.iter().map(|own| (&own.name, home_of(own))).unzip();
+        let is_new = |entry: &&Listing| !names.contains(&entry.name) && !homes.contains(&home_of(entry));
         let is_wanted = |entry: &&Listing| {
             let serving = home_of(entry).and_then(|home| by_place.get(home)?.serving(catalog.facts));
             serving.is_some_and(|(client, _)| added.contains(&client))
@@ -118,8 +132,8 @@ pub fn update(
         );
         put(&catalog.path, &document);
     }
-    for facts in crate::adapters::syntax::catalog::all_facts()
-        .filter(|facts| !kept.is_empty() && kept.iter().all(|own| !std::ptr::eq(own.facts, *facts)))
+    for facts in
+        catalog::all_facts().filter(|facts| !kept.is_empty() && kept.iter().all(|own| !std::ptr::eq(own.facts, *facts)))
     {
         let needs_one = |member: &Member| {
             member.serving(facts).is_some_and(|(client, how)| how == Serving::Folder || added.contains(&client))
@@ -131,7 +145,7 @@ pub fn update(
         }
     }
     if !record.generated.is_empty() {
-        put(FILE, &json!(Record { version: 1, ..record }));
+        put(FILE, &json!(GeneratedCatalogs { version: GeneratedCatalogs::VERSION, ..record }));
     }
     tree
 }

@@ -6,13 +6,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::adapters::Format;
-use crate::adapters::syntax::data;
+use crate::adapters::syntax::{BOM, SyntaxError, data, line_end};
 use crate::carry::Record;
 use crate::client::Client;
 use crate::model::is_default;
+use crate::stored::{self, Versioned};
 
 pub const CONFIG: &str = "plugconv.toml";
-const VERSION: u32 = 1;
 const HEADER: &str = "\
 # The standard files are the source of truth. After editing them or this file, run `plugconv sync`.
 # A difference holds while the standard files still say `standard`; after that, they win.
@@ -66,24 +66,26 @@ pub struct Difference {
     pub own: Option<Value>,
 }
 
+impl Versioned for Config {
+    const VERSION: u32 = 1;
+}
+
 impl Default for Config {
     fn default() -> Self {
-        Self { version: VERSION, clients: IndexMap::new(), differences: Vec::new() }
+        Self { version: Self::VERSION, clients: IndexMap::new(), differences: Vec::new() }
     }
 }
 
 impl Config {
-    /// The error has the line, and the cause.
-    pub fn parse(text: &str) -> Result<Self, (usize, String)> {
-        let value = data::parse(CONFIG, text).map_err(|fault| (fault.line, fault.message))?;
-        if value.get("version").is_some_and(|version| *version != json!(VERSION)) {
-            return Err((1, "it is for a newer plugconv".into()));
-        }
+    pub fn parse(text: &str) -> Result<Self, SyntaxError> {
+        let value = data::parse(CONFIG, text)?;
+        stored::check_version::<Self>(&value)?;
         // TOML's own errors have positions, which those from a value lack.
         let located = |cause: serde_json::Error| {
             let message = cause.to_string();
             let word = message.split(['`', '"']).nth(1).unwrap_or_default();
-            (1 + text.lines().position(|line| !line.starts_with('#') && line.contains(word)).unwrap_or(0), message)
+            let before = text.lines().position(|line| !line.starts_with('#') && line.contains(word));
+            SyntaxError { line: 1 + before.unwrap_or(0), message }
         };
         let config: Self = serde_json::from_value(value).map_err(located)?;
         match config.clients.keys().find(|name| Client::named(name).is_none()) {
@@ -95,7 +97,7 @@ impl Config {
     /// With `earlier`, only its list of clients is brought up to date, so that the user's comments stay.
     pub fn print(&self, earlier: Option<&str>) -> String {
         let edited = |text: &str| {
-            let mut document: toml_edit::DocumentMut = text.trim_start_matches('\u{feff}').parse().ok()?;
+            let mut document: toml_edit::DocumentMut = text.trim_start_matches(BOM).parse().ok()?;
             let clients = document.entry("clients").or_insert_with(toml_edit::table).as_table_like_mut()?;
             for (name, serving) in &self.clients {
                 let spelled = json!(serving);
@@ -103,7 +105,7 @@ impl Config {
                     clients.insert(name, toml_edit::value(spelled.as_str()?));
                 }
             }
-            Some(document.to_string().replace('\n', if text.contains("\r\n") { "\r\n" } else { "\n" }))
+            Some(document.to_string().replace('\n', line_end(text)))
         };
         match earlier {
             Some(text) if Self::parse(text).is_ok_and(|old| old == *self) => text.to_owned(),

@@ -12,7 +12,7 @@ use crate::report::Class;
 fn identity(component: Component, renamed: &HashMap<String, String>) -> Id {
     let Id { kind, name } = component.id();
     match component {
-        Component::Hook(.., hook) => Id { kind, name: hook.event.map_or(name, |event| format!("{event:?}")) },
+        Component::Hook(.., hook) => Id { kind, name: hook.occasion() },
         Component::Document(_) => {
             let name = name::slug(renamed.get(&name).unwrap_or(&name), "");
             Id { kind: if kind == Kind::Command { Kind::Skill } else { kind }, name }

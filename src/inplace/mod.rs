@@ -9,6 +9,7 @@ mod generate;
 mod losses;
 mod serve;
 mod state;
+mod trial;
 mod truth;
 
 pub use self::config::{CONFIG, Serving};

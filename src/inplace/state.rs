@@ -8,14 +8,14 @@ use serde::{Deserialize, Serialize};
 
 use super::config::{CONFIG, Config, Serving};
 use crate::adapters::Format;
-use crate::adapters::syntax::BOM;
+use crate::adapters::syntax::{SyntaxError, json};
 use crate::carry::{self, Home, Record};
 use crate::model::{SKILL_FILE, is_default};
-use crate::report::{Code, Finding, Place};
+use crate::report::Finding;
+use crate::stored::{self, Versioned};
 use crate::tree::{File, Tree, digest, path};
 
 const FILE: &str = "dev.plugconv/sync.json";
-const VERSION: u32 = 1;
 
 /// What the last `migrate` or `sync` of a plugin did.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -42,6 +42,10 @@ pub struct State {
     pub homes: Vec<Home>,
 }
 
+impl Versioned for State {
+    const VERSION: u32 = 1;
+}
+
 /// Both of a migrated plugin's own files.
 #[derive(Clone, Debug, Default)]
 pub struct Stored {
@@ -52,19 +56,13 @@ pub struct Stored {
 impl Stored {
     /// `None` for a plugin that has not been migrated.
     pub fn read(tree: &Tree) -> Option<Result<Self, Box<Finding>>> {
-        let unreadable = |file: &str, (line, why): (usize, String)| {
-            Box::new(Code::FileUnreadable.at(Place::line(file, line), format!("It cannot be read: {why}.")))
-        };
-        let text = |file: &File| file.text().map(str::to_owned).map_err(|cause| (1, cause.to_string()));
-        let state = |file: &File| {
-            let state: State =
-                serde_json::from_str(text(file)?.trim_start_matches(BOM)).map_err(|e| (e.line(), e.to_string()))?;
-            if state.version == VERSION { Ok(state) } else { Err((1, "it was written by a newer plugconv".into())) }
-        };
-        let config =
-            text(tree.get(CONFIG)?).and_then(|text| Config::parse(&text)).map_err(|fault| unreadable(CONFIG, fault));
-        let state = tree.get(FILE).map_or(Ok(State::default()), state).map_err(|fault| unreadable(FILE, fault));
-        Some(config.and_then(|config| Ok(Self { config, state: state? })))
+        let config = tree.get(CONFIG)?.text().map_err(SyntaxError::whole).and_then(Config::parse);
+        let state = tree.get(FILE).map_or(Ok(State::default()), stored::read);
+        Some(match (config, state) {
+            (Ok(config), Ok(state)) => Ok(Self { config, state }),
+            (Err(fault), _) => Err(fault.in_file(CONFIG).into()),
+            (_, Err(fault)) => Err(fault.in_file(FILE).into()),
+        })
     }
 
     /// Adds both files to a tree that has just been generated.
@@ -73,11 +71,21 @@ impl Stored {
         tree.insert(CONFIG.into(), config.into());
         self.state.generated =
             generated.iter().filter_map(|path| Some((path.clone(), tree.get(path)?.fingerprint()))).collect();
-        (self.state.version, self.state.inputs) = (VERSION, self.inputs(tree));
-        let new = File::from(serde_json::to_string_pretty(&self.state).unwrap_or_default() + "\n");
+        (self.state.version, self.state.inputs) = (State::VERSION, self.inputs(tree));
+        let new = File::from(json::print(&self.state));
         if tree.get(FILE).is_none_or(|old| old.fingerprint() != new.fingerprint()) {
             tree.insert(FILE.into(), new);
         }
+    }
+
+    /// Whether the plugin is being migrated for the first time, so that its vendor files are still its author's.
+    pub fn is_new(&self) -> bool {
+        self.state.inputs.is_empty()
+    }
+
+    /// The format that the plugin was written in.
+    pub fn origin(&self) -> Format {
+        self.state.homes.first().map_or(Format::STANDARD, |home| home.format)
     }
 
     /// The differences for one format, or those for all.

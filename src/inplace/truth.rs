@@ -1,6 +1,7 @@
 //! Reads the source of truth: the standard files, and the hook files that authors keep by hand.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
 use serde_json::json;
 
@@ -20,8 +21,11 @@ pub fn parse(format: Format, tree: &Tree, source: &Source) -> Parsed {
 }
 
 pub fn is_vendor_manifest(file: &str) -> bool {
-    file != Format::STANDARD.manifest()
-        && Format::all().any(|format| format.is_written() && format.manifests().contains(&file))
+    static MANIFESTS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+        let written = Format::all().filter(|format| format.is_written()).flat_map(Format::manifests).copied();
+        written.filter(|manifest| *manifest != Format::STANDARD.manifest()).collect()
+    });
+    MANIFESTS.contains(&file)
 }
 
 /// What the standard files say, and no stray vendor file.
@@ -38,9 +42,7 @@ pub fn standard_plugin(tree: &Tree, name: &str) -> Parsed {
 
 /// The files that people write.
 pub fn sources(tree: &Tree, stored: &Stored) -> Tree {
-    let mut sources = tree.clone();
-    sources.retain(|file, _| stored.is_source(file) && file != CONFIG && !is_vendor_manifest(file));
-    sources
+    tree.filter(|file| stored.is_source(file) && file != CONFIG && !is_vendor_manifest(file))
 }
 
 /// A migrated folder as a standard package with a carry, which is how it is converted. `tree` has no credentials.
@@ -64,12 +66,12 @@ pub fn own_hooks(
     listing: Option<&serde_json::Value>,
     findings: &mut Vec<Finding>,
 ) -> Vec<HookSet> {
-    let mut configs = listing.into_iter().fold(earlier.clone(), catalog::with_entry);
-    configs.retain(|file, _| !path::has_extension(file, &["md", "mdc", "toml"]));
+    let configs = earlier.filter(|file| !path::has_extension(file, &["md", "mdc", "toml"]));
+    let configs = listing.into_iter().fold(configs, catalog::with_entry);
     let mut sets: Vec<HookSet> = Vec::new();
     for Home { format, layout, .. } in &stored.state.homes {
         let manifest = format.detect(&configs).unwrap_or_else(|| layout.manifest.clone());
-        let parsed = format.facts().parse(&configs, &manifest, name);
+        let parsed = format.facts().components(&configs, &manifest, name);
         let is_kept = |file: &String| !stored.state.generated.contains_key(file);
         findings.extend(
             parsed.findings.iter().filter(|f| f.is_error() && f.place.file.as_ref().is_some_and(is_kept)).cloned(),

@@ -1,7 +1,10 @@
 //! `install`: converts each plugin for each client, and plans its way in.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
 
 use super::outcome::{Installed, State};
 use super::payload::{Order, Payload};
@@ -10,8 +13,9 @@ use super::program::Registration;
 use super::records::Record;
 use super::{Checked, conflict, machine, real_folder};
 use crate::client::install::{Target, Way};
-use crate::commands::inspect::inspection;
+use crate::commands::inspect::{Inspection, inspection};
 use crate::error::{Error, Result};
+use crate::limits::CONFIG_ENTRIES;
 use crate::model::name::slug;
 use crate::pipeline::Source;
 use crate::report::{Code, Finding, Place, listing};
@@ -50,42 +54,40 @@ impl Install {
         if project.is_some() && project == plan.machine.expand("~").and_then(|home| home.canonicalize().ok()) {
             return Err(Error::Usage("this is your home folder, not a project; name one with --project".into()));
         }
-        for source in self.sources(&mut plan.outcome.findings)? {
-            let (name, mut seen) = (slug(&source.plugin.metadata.name, "."), inspection(&source, &[]));
-            let mut errors: Vec<Finding> = std::mem::take(&mut seen.findings);
-            errors.retain(Finding::is_error);
-            for Finding { place, .. } in &mut errors {
-                place.file = Some(source.folder.path.join(place.file.take().unwrap_or_default()).display().to_string());
-            }
+        let targets: IndexMap<&str, &Target> = self.targets.iter().map(|target| (target.name, *target)).collect();
+        let sources = self.sources(&mut plan.outcome.findings)?;
+        let convert = |source: Source| {
+            let (name, allow_wider_access) = (slug(&source.plugin.metadata.name, "."), self.allow_wider_access);
+            let order =
+                |target| Order { source: &source, name: &name, target, machine: &plan.machine, allow_wider_access };
+            let payloads =
+                targets.values().filter(|_| !source.failed()).map(|target| order(target).payload(project.as_deref()));
+            let payloads: Vec<Payload> = payloads.collect();
+            (Inspection { name, findings: source.located_errors(), ..inspection(&source, &[]) }, payloads)
+        };
+        let converted: Vec<_> = sources.into_par_iter().map(convert).collect();
+        check_size(converted.iter().flat_map(|(_, payloads)| payloads))?;
+        for (mut plugin, payloads) in converted {
+            let (name, mut errors) = (&plugin.name, std::mem::take(&mut plugin.findings));
             if errors.is_empty() && !names.insert(name.clone()) {
                 let message = format!("Another plugin in this repository is named {name} too.");
-                errors.push(*conflict(&source.folder.path, message, "install one of them from its own folder"));
+                errors.push(*conflict(&plugin.source, message, "install one of them from its own folder"));
             }
-            let targets: indexmap::IndexMap<&str, &Target> =
-                self.targets.iter().map(|target| (target.name, *target)).collect();
-            for target in targets.into_values().filter(|_| errors.is_empty()) {
-                let allow_wider_access = self.allow_wider_access;
-                let order = Order { source: &source, name: &name, target, machine: &plan.machine, allow_wider_access };
-                let payload = order.payload(project.as_deref());
+            let source = plugin.source.canonicalize().unwrap_or(plugin.source.clone()).display().to_string();
+            for (target, payload) in targets.values().zip(payloads).filter(|_| errors.is_empty()) {
                 let record = Record {
                     name: name.clone(),
                     known_as: payload.report.name.clone(),
                     version: payload.report.version.clone(),
                     client: target.name.to_owned(),
                     project: project.clone(),
-                    source: source
-                        .folder
-                        .path
-                        .canonicalize()
-                        .unwrap_or(source.folder.path.clone())
-                        .display()
-                        .to_string(),
+                    source: source.clone(),
                     ..Record::default()
                 };
                 let installed = self.add(&mut plan, target, record, payload)?;
                 plan.outcome.installs.push(installed);
             }
-            plan.outcome.plugins.extend(errors.is_empty().then_some(crate::Inspection { name, ..seen }));
+            plan.outcome.plugins.extend(errors.is_empty().then_some(plugin));
             plan.outcome.findings.extend(errors);
         }
         Ok(plan)
@@ -175,6 +177,21 @@ impl Install {
         said.steps.push(format!("{why_not}: {commands}"));
         Ok(())
     }
+}
+
+fn check_size<'a>(payloads: impl Iterator<Item = &'a Payload>) -> Result<()> {
+    let mut entries: HashMap<&Path, usize> = HashMap::new();
+    for entry in payloads.flat_map(|payload| &payload.entries) {
+        let number = entries.entry(&entry.file).or_default();
+        *number += 1;
+        if *number > CONFIG_ENTRIES {
+            let file = entry.file.display();
+            return Err(Error::Usage(format!(
+                "{file} would get more than the limit of {CONFIG_ENTRIES} servers and hooks"
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// What only the user can do.

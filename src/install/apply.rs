@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::Path;
 
+use rayon::prelude::*;
+
 use super::config::{self, Config, Scaffold};
 use super::disk::{self, Journal, followed};
 use super::outcome::Outcome;
@@ -10,6 +12,9 @@ use super::plan::{Call, Plan, Purpose};
 use super::program::{Line, Registration};
 use super::records::{Record, Records};
 use crate::error::{At, Error, Result};
+
+/// For fewer, a thread costs more than it saves.
+const FILES_PER_THREAD: usize = 100;
 
 /// What has been touched so far.
 struct Progress {
@@ -28,9 +33,8 @@ impl Plan {
         }
         let store = self.machine.store.clone();
         fs::create_dir_all(&store).at(&store)?;
-        // Windows cannot open a folder, and goes without. The next check still catches most races.
-        let lock = fs::File::open(&store).ok();
-        lock.iter().for_each(|lock| _ = lock.lock());
+        let _lock = crate::plan::lock(&store);
+        // Where there are no locks, this still catches most races.
         let is_as_read = |config: &Config| config::read(&config.path).is_ok_and(|now| now == config.before);
         if Records::read(&self.machine)? != self.before || !self.configs.values().all(is_as_read) {
             return Err(Error::Usage("another program has just changed the same files; try again".into()));
@@ -56,9 +60,12 @@ impl Plan {
         let scaffolds: Vec<_> = edited.map(|config| (config.path.clone(), config.scaffold.clone())).collect();
         let written = self.files.iter().filter(|(_, file)| file.is_some()).map(|(path, _)| path);
         for path in written.chain(scaffolds.iter().map(|(path, _)| path)) {
-            self.records
-                .folders
-                .extend(path.ancestors().skip(1).take_while(|folder| !folder.exists()).map(Path::to_owned));
+            let is_new = |folder: &&Path| !folder.exists();
+            for folder in path.ancestors().skip(1).take_while(is_new) {
+                if !self.records.folders.insert(folder.to_owned()) {
+                    break;
+                }
+            }
         }
         let mut interim = Records { folders: self.records.folders.clone(), ..self.before.clone() };
         scaffolds.into_iter().for_each(|(path, scaffold)| _ = interim.scaffolds.entry(path).or_insert(scaffold));
@@ -73,10 +80,12 @@ impl Plan {
         let removals = self.calls.iter().filter(|call| call.purpose == Purpose::Remove).count();
         self.tell(removals, progress)?;
         for deletes in [true, false] {
-            for (path, file) in self.files.iter().filter(|(_, file)| file.is_none() == deletes) {
-                progress.files.note(path)?;
-                disk::write(path, file.as_ref(), None).at(path)?;
-            }
+            let files: Vec<_> = self.files.iter().filter(|(_, file)| file.is_none() == deletes).collect();
+            files.iter().try_for_each(|(path, _)| progress.files.note(path))?;
+            files
+                .par_iter()
+                .with_min_len(FILES_PER_THREAD)
+                .try_for_each(|(path, file)| disk::write(path, file.as_ref(), None).at(path))?;
             if deletes {
                 prune(&self.records);
             }

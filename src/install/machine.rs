@@ -55,9 +55,7 @@ impl Machine {
 
     /// The folder that converted servers and hooks also use, so that a plugin has one whatever the client.
     pub fn data(&self, name: &str) -> PathBuf {
-        let mut plugin = crate::model::Plugin::default();
-        name.clone_into(&mut plugin.metadata.name);
-        self.expand(&crate::fit::data_folder(&plugin)).unwrap_or_else(|| self.store.join("data").join(name))
+        self.expand(&crate::fit::data_folder(name)).unwrap_or_else(|| self.store.join("data").join(name))
     }
 }
 

@@ -10,11 +10,10 @@ use serde_json::Value;
 
 use super::config::{self, Scaffold};
 use super::machine::Machine;
-use crate::adapters::syntax::BOM;
 use crate::error::{At, Result};
 use crate::model::is_default;
-
-const VERSION: u32 = 1;
+use crate::stored::{self, Versioned};
+use crate::tree::File;
 
 /// Everything that plugconv has installed for one user.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -89,6 +88,10 @@ impl Record {
     }
 }
 
+impl Versioned for Records {
+    const VERSION: u32 = 1;
+}
+
 impl Records {
     pub(super) fn path(machine: &Machine) -> PathBuf {
         machine.store.join("installs.json")
@@ -96,17 +99,10 @@ impl Records {
 
     pub(super) fn read(machine: &Machine) -> Result<Self> {
         let path = Self::path(machine);
-        let parse = |text: String| {
-            let document: Value = serde_json::from_str(text.trim_start_matches(BOM))?;
-            match document.get("version").and_then(Value::as_u64) {
-                Some(version) if version > VERSION.into() => {
-                    Err(io::Error::other("it was written by a newer plugconv"))
-                }
-                _ => Ok(serde_json::from_value(document)?),
-            }
-        };
-        let records = config::read(&path).and_then(|text| text.map(parse).transpose()).at(&path)?;
-        Ok(records.unwrap_or(Self { version: VERSION, ..Self::default() }))
+        match path.try_exists().at(&path)? {
+            true => stored::read(&File::on_disk(path.clone())).map_err(io::Error::from).at(&path),
+            false => Ok(Self { version: Self::VERSION, ..Self::default() }),
+        }
     }
 
     /// The file's text. `None` once there is nothing to remember.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Access, Key, Kind};
 use crate::adapters::Format;
 use crate::adapters::syntax::frontmatter::Frontmatter;
-use crate::tree::path;
+use crate::tree::{File, path};
 
 pub const SKILL_FILE: &str = "SKILL.md";
 
@@ -23,6 +23,19 @@ pub struct Document {
     pub frontmatter: Frontmatter,
     pub body: Body,
     pub executable: bool,
+    #[serde(skip)]
+    pub original: Original,
+}
+
+/// The Markdown file that a document was read from. While it says the same, it need not be printed or parsed again.
+#[derive(Clone, Debug, Default)]
+pub struct Original(pub Option<File>);
+
+/// It is no part of what a document means.
+impl PartialEq for Original {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 /// What the frontmatter means.

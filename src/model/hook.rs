@@ -50,6 +50,13 @@ pub struct Hook {
     pub pointer: String,
 }
 
+impl Hook {
+    /// Its event, under a name that is the same in every client that has it.
+    pub fn occasion(&self) -> String {
+        self.event.map_or_else(|| self.spelled.clone(), |event| format!("{event:?}"))
+    }
+}
+
 /// A client, and its own name for the event, which in some clients selects the payload.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Protocol {

@@ -103,7 +103,7 @@ impl fmt::Display for Key {
 }
 
 /// Something that works in one vendor's client only. Its files and manifest keys travel as they are.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Feature {
     pub kind: Kind,
     pub name: String,

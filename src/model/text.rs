@@ -63,6 +63,21 @@ impl Text {
         }
     }
 
+    /// Splits `raw` at each `$`. Given the text from there on, `token` says how long it is and what it means, if anything.
+    pub fn scan(raw: &str, mut token: impl FnMut(&str) -> Option<(usize, Part)>) -> Self {
+        let (mut text, mut rest) = (Self::default(), raw);
+        while let Some(start) = rest.find('$') {
+            text.push(Part::Literal(rest[..start].into()));
+            // No token is longer than this, and looking no further keeps the scan linear.
+            let ahead = &rest[start..rest.floor_char_boundary(start + 1000)];
+            let (length, part) = token(ahead).unwrap_or_else(|| (1, Part::Literal("$".into())));
+            text.push(part);
+            rest = &rest[start + length..];
+        }
+        text.push(Part::Literal(rest.into()));
+        text
+    }
+
     /// The text, if nothing in it is left to fill in.
     pub fn literal(&self) -> Option<&str> {
         match self.parts() {

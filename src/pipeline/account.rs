@@ -9,15 +9,7 @@ use crate::client::{Facts, HookFacts};
 use crate::compare;
 use crate::fit::{Fate, Fit, Outcome};
 use crate::model::{Component, Key, Kind, Plugin};
-use crate::report::{Class, Code, Entry, Finding, Status, listing};
-
-fn by_component<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> HashMap<&'a Key, Vec<&'a Finding>> {
-    let mut index: HashMap<&Key, Vec<&Finding>> = HashMap::new();
-    for finding in findings {
-        finding.components.iter().for_each(|key| index.entry(key).or_default().push(finding));
-    }
-    index
-}
+use crate::report::{Class, Code, Entry, Finding, Status, by_component, listing};
 
 pub fn account(source: &Source, plugin: &Plugin, fit: &Fit, loaded: &Parsed) -> (Vec<Entry>, Vec<Finding>) {
     let (title, skipped) = (fit.brief.facts.title, loaded.skipped());

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::{Source, account, catalogs, exceptions};
 use crate::adapters::Format;
-use crate::adapters::syntax::{catalog, json};
+use crate::adapters::syntax::{catalog, data, json};
 use crate::carry::{self, Carry, Home, capture};
 use crate::client::{Client, Facts};
 use crate::fit::{self, Brief};
@@ -56,11 +56,7 @@ impl Source {
         };
         let plugin = rename(self.plugin_for(format));
         let mut report = Report {
-            name: if self.failed() && plugin.metadata.name.is_empty() {
-                self.folder.name.clone()
-            } else {
-                plugin.metadata.name.clone()
-            },
+            name: Some(&plugin.metadata.name).filter(|name| !name.is_empty()).unwrap_or(&self.folder.name).clone(),
             version: plugin.metadata.version.clone(),
             from: self.format().name().to_owned(),
             to: client.name.to_owned(),
@@ -68,14 +64,13 @@ impl Source {
             ..Report::default()
         };
         if self.failed() {
-            return self.refuse(report, self.findings.iter().filter(|finding| finding.is_error()).cloned().collect());
+            return self.refuse(report, self.errors());
         }
         let returning = self.home_in(facts).filter(|_| !options.portable_skills);
         let exempt: HashSet<String> = returning.iter().flat_map(|home| home.exempt.iter().cloned()).collect();
-        let origin = self.home.as_ref().map_or(self.format(), |home| home.format);
         let brief = Brief {
             facts,
-            origin,
+            origin: self.origin(),
             allow_wider_access: options.allow_wider_access,
             portable_skills: options.portable_skills,
             exempt: &exempt,
@@ -84,7 +79,7 @@ impl Source {
         let mut tree = facts.write(&fit.plugin, returning.as_ref().map(|home| &home.layout)).reusing(&self.tree);
         match &returning {
             Some(home) => home.respell(&mut tree),
-            None if self.format() == format => carry::keep_strict_layout(&mut tree, &self.tree),
+            None if self.format() == format => data::keep_strict_layout(&mut tree, &self.tree),
             None => {}
         }
         if options.marketplace {
@@ -169,8 +164,7 @@ impl Source {
             (Some(home), _) => (home.format != target).then(|| home.clone()),
             (None, [own]) if *own != target && own.is_written() => {
                 // A repository's marketplace is rewritten, so what an entry held must stay in the manifest.
-                let travels =
-                    catalog::all_facts().flat_map(|facts| facts.paths).any(|path| self.tree.contains_key(*path));
+                let travels = catalog::paths().any(|path| self.tree.contains_key(path));
                 let tree = self.folder.listing.iter().filter(|_| !travels).fold(self.tree.clone(), catalog::with_entry);
                 Some(Home::of(&self.parsed.plugin, &self.parsed.layout, *own, &tree, &self.scrubbed))
             }

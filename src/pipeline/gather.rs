@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use super::read::manifestless;
+use super::detect::manifestless;
 use crate::adapters::syntax::reader::Parsed;
 use crate::adapters::{Format, workspace};
 use crate::model::{Kind, Plugin, SKILL_FILE};

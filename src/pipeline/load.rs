@@ -22,7 +22,7 @@ pub fn load(client: &Client, tree: &Tree, name: &str) -> Option<Loaded> {
     let applies = |(manifest, facts): &&(&str, &Facts)| {
         tree.contains_key(*manifest) && (facts.format != Format::STANDARD || declares_schema(tree, manifest))
     };
-    let read = |manifest: &str, facts: &'static Facts| Loaded { facts, parsed: facts.parse(tree, manifest, name) };
+    let read = |manifest: &str, facts: &'static Facts| Loaded { facts, parsed: facts.components(tree, manifest, name) };
     let mut readings = client.readings.iter().filter(applies).map(|(manifest, facts)| read(manifest, facts));
     // A client that reads several manifests and needs none passes over the invalid ones.
     let passes_over = client.readings.len() > 1 && client.manifestless.is_some();
@@ -91,6 +91,6 @@ impl Source {
     }
 
     pub fn read_by(&self, facts: &'static Facts, manifest: &str) -> Loaded {
-        Loaded { facts, parsed: facts.parse(&self.tree, manifest, &self.folder.name) }
+        Loaded { facts, parsed: facts.components(&self.tree, manifest, &self.folder.name) }
     }
 }

@@ -47,7 +47,7 @@ impl Merger {
     fn add(&mut self, label: &str, mut source: Source) {
         let is_first = self.all.formats.is_empty();
         self.all.formats.push(source.format());
-        self.all.tree.extend(source.tree.iter().map(|(file, blob)| (path::join(label, file), blob.clone())));
+        self.all.tree.extend(source.tree.placed_in(label));
         self.all.scrubbed.extend(source.scrubbed.iter().map(|file| path::join(label, file)));
         for mut finding in std::mem::take(&mut source.findings) {
             let is_whole = finding.place.file.is_none() || finding.code == Code::ArchiveRefused;
@@ -155,9 +155,7 @@ impl Merger {
             let mut sets = source.plugin.hooks.clone();
             if sets.iter().all(|set| set.format != format) {
                 let hooks = Plugin { hooks: sets, files: source.plugin.files.clone(), ..Plugin::default() };
-                let (facts, origin, exempt) = (format.facts(), source.format(), &HashSet::new());
-                let fit =
-                    fit::fit(hooks, Brief { facts, origin, allow_wider_access: false, portable_skills: false, exempt });
+                let fit = fit::fit(hooks, Brief::new(format.facts(), source.format()));
                 let lost = fit.findings.into_iter().filter(|finding| finding.code == Code::HookInactive);
                 self.all.findings.extend(lost.map(|finding| finding.code.at(place.clone(), finding.message)));
                 sets = fit.plugin.hooks;
@@ -180,9 +178,8 @@ impl Merger {
 
 /// The files in which two skills' folders differ.
 fn differing_files(a: (&Document, &Tree), b: (&Document, &Tree)) -> Vec<String> {
-    let own = |(skill, files): (&Document, &Tree)| -> Tree {
-        let inside = files.under(skill.folder()).filter(|_| !skill.folder().is_empty());
-        inside.filter_map(|(file, blob)| Some((path::within(file, skill.folder())?.to_owned(), blob.clone()))).collect()
+    let own = |(skill, files): (&Document, &Tree)| {
+        if skill.folder().is_empty() { Tree::default() } else { files.inside(skill.folder()) }
     };
     let changes = crate::plan::Plan::between(&own(a), &own(b)).changes;
     changes.into_iter().map(|change| format!("{} differs", change.path)).collect()
@@ -194,5 +191,5 @@ fn is_about_its_source(file: &str, plugin: &Plugin) -> bool {
     !file.contains('/') && (is_prose || file.starts_with(".git"))
         || file.starts_with(".github/") && !file.starts_with(".github/hooks/")
         || plugin.metadata.logo.as_deref() == Some(file)
-        || catalog::all_facts().any(|facts| facts.paths.contains(&file))
+        || catalog::paths().any(|path| path == file)
 }

@@ -3,6 +3,7 @@
 mod account;
 pub mod catalogs;
 mod convert;
+mod detect;
 mod exceptions;
 mod gather;
 mod load;

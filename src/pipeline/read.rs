@@ -4,14 +4,14 @@ use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
+use super::detect::{detect, nothing_found};
 use super::{gather, union};
 use crate::adapters::Format;
 use crate::adapters::syntax::catalog;
 use crate::adapters::syntax::reader::Parsed;
 use crate::carry::{self, Carry, Home, Record};
-use crate::client::Client;
 use crate::model::{Key, Kind, Plugin, Text};
-use crate::report::{Class, Code, Finding, Place, listing};
+use crate::report::{Class, Code, Finding, Place, locate};
 use crate::source::Folder;
 use crate::tree::{Tree, path};
 use crate::{inplace, secrets};
@@ -36,34 +36,6 @@ pub struct Source {
     pub was: HashMap<Key, Key>,
     /// It was made of several folders, and `tree` holds them all, each under its own path.
     pub merged: bool,
-}
-
-/// What a client of this format loads from a folder with no manifest, if anything.
-pub fn manifestless(format: Format, tree: &Tree) -> Option<Plugin> {
-    let facts = Client::all().find_map(|client| client.manifestless.filter(|facts| facts.format == format))?;
-    Some(facts.parse(tree, "", "").plugin).filter(|plugin| plugin.components().next().is_some())
-}
-
-/// The formats in a tree, each with its manifest.
-pub fn detect(tree: &Tree, from: Option<Format>) -> Vec<(Format, String)> {
-    let found = |format: Format| Some((format, format.detect(tree)?));
-    let manifestless = |format: Format| manifestless(format, tree).map(|_| (format, format.manifest().to_owned()));
-    match from {
-        Some(format) if format.is_gathered() => {
-            let is_there =
-                format.facts().parse(tree, "", "").has_substance() || format == Format::EXTENSION && format.suits(tree);
-            is_there.then(|| (format, String::new())).into_iter().collect()
-        }
-        // Asked for by name, a format takes a manifest that it would not have claimed.
-        Some(format) => {
-            let named = || format.manifests().iter().find_map(|manifest| Some((format, tree.find(manifest)?)));
-            found(format).or_else(named).or_else(|| manifestless(format)).into_iter().collect()
-        }
-        None => match Format::all().filter_map(found).collect::<Vec<_>>() {
-            none if none.is_empty() => Format::all().find_map(manifestless).into_iter().collect(),
-            formats => formats,
-        },
-    }
 }
 
 impl Source {
@@ -215,6 +187,30 @@ impl Source {
         self.findings.iter().any(Finding::is_error)
     }
 
+    pub fn errors(&self) -> Vec<Finding> {
+        self.findings.iter().filter(|finding| finding.is_error()).cloned().collect()
+    }
+
+    /// The errors with their lines and whole paths, for a command that reads several folders.
+    pub fn located_errors(&self) -> Vec<Finding> {
+        let mut errors = self.errors();
+        locate(&mut errors, &self.folder.tree);
+        for Finding { place, .. } in &mut errors {
+            place.file = Some(self.folder.path.join(place.file.take().unwrap_or_default()).display().to_string());
+        }
+        errors
+    }
+
+    /// The plugin's name, else its folder's.
+    pub fn name(&self) -> &str {
+        Some(&self.plugin.metadata.name).filter(|name| !name.is_empty()).unwrap_or(&self.folder.name)
+    }
+
+    /// The format that its author wrote it in, before any conversion.
+    pub fn origin(&self) -> Format {
+        self.home.as_ref().map_or(self.format(), |home| home.format)
+    }
+
     pub fn format(&self) -> Format {
         self.formats.first().copied().unwrap_or(Format::STANDARD)
     }
@@ -223,19 +219,5 @@ impl Source {
     pub fn place(&self, key: &Key) -> Place {
         let place = self.parsed.place(self.was.get(key).unwrap_or(key));
         if place.file.as_ref().is_some_and(|file| self.tree.contains_key(file)) { place } else { Place::default() }
-    }
-}
-
-fn nothing_found(tree: &Tree, from: Option<Format>) -> Finding {
-    let others = listing(Format::all().filter(|format| format.detect(tree).is_some()));
-    match from {
-        Some(Format::EXTENSION) => Code::NoPlugin.say("There is no package.json here that contributes to chat."),
-        Some(Format::SKILLS) => Code::NoPlugin.say("There is no SKILL.md here, or in a folder below."),
-        Some(Format::WORKSPACE) => Code::NoPlugin.say("There is no server, skill, command, agent, rule or hook here."),
-        Some(format) if !others.is_empty() => {
-            Code::NoPlugin.say(format!("There is no {} here, but there is a plugin for {others}.", format.manifest()))
-        }
-        Some(format) => Code::NoPlugin.say(format!("There is no {} here.", format.manifest())),
-        None => Code::NoPlugin.say("There is no manifest here, and no skill, command, agent or MCP file."),
     }
 }

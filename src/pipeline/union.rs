@@ -10,7 +10,7 @@ use crate::adapters::syntax::json;
 use crate::adapters::syntax::reader::Parsed;
 use crate::carry::{Record, capture};
 use crate::compare;
-use crate::model::{Component, Document, Key, Kind, Metadata, Plugin};
+use crate::model::{Component, Document, Feature, Key, Kind, Metadata, Plugin, Setting};
 use crate::report::{Code, Finding, Place, listing};
 
 /// The first format wins a clash. The records say how each other format's own variant differs.
@@ -47,14 +47,10 @@ pub fn unite(mut parses: Vec<(Format, Parsed)>) -> (Parsed, IndexMap<Format, Vec
         let mut common = Plugin { metadata: united.plugin.metadata.clone(), ..Plugin::default() };
         common.servers =
             united.plugin.servers.clone().into_iter().filter(|(name, _)| own.servers.contains_key(name)).collect();
-        common.documents = united
-            .plugin
-            .documents
-            .iter()
-            .filter(|d| own.documents.iter().any(|o| o.path == d.path))
-            .cloned()
-            .collect();
-        let is_twin = |key: &String| own.settings.keys().any(|other| other.eq_ignore_ascii_case(key));
+        let paths: HashSet<&String> = own.documents.iter().map(|document| &document.path).collect();
+        common.documents =
+            united.plugin.documents.iter().filter(|document| paths.contains(&document.path)).cloned().collect();
+        let is_twin = any_case(&own.settings);
         common.settings = united.plugin.settings.clone().into_iter().filter(|(key, _)| is_twin(key)).collect();
         let mut records = capture::components(&own, &common, |key| Some(key.clone()));
         records.retain(|record| record.order.is_none());
@@ -62,6 +58,12 @@ pub fn unite(mut parses: Vec<(Format, Parsed)>) -> (Parsed, IndexMap<Format, Vec
     };
     let variants = variants.into_iter().filter_map(records).collect();
     (united, variants)
+}
+
+/// Tells whether a name is among the settings, in any letter case.
+fn any_case(settings: &IndexMap<String, Setting>) -> impl Fn(&str) -> bool + use<> {
+    let names: HashSet<String> = settings.keys().map(|name| name.to_ascii_lowercase()).collect();
+    move |name| names.contains(&name.to_ascii_lowercase())
 }
 
 /// `own`, with whatever it lacks taken from `other`.
@@ -174,17 +176,17 @@ fn absorb(united: &mut Parsed, format: Format, parsed: &Parsed) -> Plugin {
             .collect::<Vec<_>>(),
     );
     // The same value may be a setting under two spellings, one for each client.
-    let is_new = |key: &String| !all.settings.keys().any(|other| other.eq_ignore_ascii_case(key));
+    let is_known = any_case(&all.settings);
     let settings: Vec<_> = plugin
         .settings
         .iter()
-        .filter(|(key, _)| is_new(key))
+        .filter(|(key, _)| !is_known(key))
         .map(|(key, setting)| (key.clone(), setting.clone()))
         .collect();
     own.settings = plugin
         .settings
         .iter()
-        .filter(|(key, _)| !is_new(key) && !all.settings.contains_key(*key))
+        .filter(|(key, _)| is_known(key) && !all.settings.contains_key(*key))
         .map(|(k, s)| (k.clone(), s.clone()))
         .collect();
     all.settings.extend(settings);
@@ -192,8 +194,8 @@ fn absorb(united: &mut Parsed, format: Format, parsed: &Parsed) -> Plugin {
         .language_servers
         .iter()
         .for_each(|(name, server)| _ = all.language_servers.entry(name.clone()).or_insert_with(|| server.clone()));
-    all.features
-        .extend(plugin.features.iter().filter(|feature| !all.features.contains(feature)).cloned().collect::<Vec<_>>());
+    let known: HashSet<Feature> = all.features.iter().cloned().collect();
+    all.features.extend(plugin.features.iter().filter(|feature| !known.contains(feature)).cloned());
     parsed.places.iter().for_each(|(key, place)| _ = united.places.entry(key.clone()).or_insert_with(|| place.clone()));
     united.missing.extend(parsed.missing.iter().cloned());
     own

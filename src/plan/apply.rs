@@ -35,6 +35,11 @@ fn handle(folder: &Path) -> Option<fs::File> {
     fs::File::open(folder).ok()
 }
 
+/// Waits until no other run holds the folder. A file system without locks is no reason to refuse the work.
+pub fn lock(folder: &Path) -> Option<fs::File> {
+    handle(folder).inspect(|folder| _ = folder.lock())
+}
+
 impl Destination {
     /// Makes a folder that does not exist yet, in one rename.
     pub fn create(root: &Path, tree: &Tree) -> Result<()> {
@@ -70,10 +75,7 @@ impl Destination {
 
     /// Waits for any other run, and finishes what an interrupted one had committed.
     pub fn open(root: &Path) -> Result<Self> {
-        let lock = handle(root);
-        // A file system without locks is no reason to refuse the work.
-        lock.iter().for_each(|lock| _ = lock.lock());
-        let destination = Self { root: root.to_owned(), _lock: lock };
+        let destination = Self { root: root.to_owned(), _lock: lock(root) };
         destination.finish()?;
         Ok(destination)
     }

@@ -1,12 +1,13 @@
 //! An archive as output. The same files give the same bytes: entries are in order, with no time and no owner.
 
 use std::fs;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
 use super::{Ledger, ledger};
 use crate::error::{At, Result};
 use crate::source::Packing;
+use crate::stored;
 use crate::tree::{File, Tree, path};
 
 /// Replaces `file` in one rename.
@@ -44,14 +45,13 @@ fn zip(out: impl Write + io::Seek, tree: &Tree) -> io::Result<()> {
 fn tar(out: impl Write, tree: &Tree) -> io::Result<()> {
     let mut archive = tar::Builder::new(flate2::write::GzEncoder::new(out, flate2::Compression::default()));
     for (path, file) in tree.iter() {
-        let (mut header, mut bytes) = (tar::Header::new_gnu(), Vec::new());
-        file.copy(|_| Ok(&mut bytes))?;
-        header.set_size(bytes.len() as u64);
+        let (mut header, size) = (tar::Header::new_gnu(), file.size()?);
+        header.set_size(size);
         header.set_mode(mode(file));
         header.set_uid(0);
         header.set_gid(0);
         header.set_mtime(0);
-        archive.append_data(&mut header, path, bytes.as_slice())?;
+        archive.append_data(&mut header, path, file.reader()?.take(size))?;
     }
     archive.into_inner()?.finish().map(drop)
 }
@@ -60,8 +60,7 @@ fn tar(out: impl Write, tree: &Tree) -> io::Result<()> {
 pub fn is_ours(tree: &Tree) -> bool {
     let mut stamps = std::collections::HashMap::new();
     for (folder, file) in tree.iter().filter_map(|(path, file)| Some((path.strip_suffix(ledger::FILE)?, file))) {
-        let written = file.bytes().ok().and_then(|bytes| serde_json::from_slice::<Ledger>(bytes).ok());
-        let files = written.into_iter().flat_map(|ledger| ledger.files);
+        let files = stored::read::<Ledger>(file).into_iter().flat_map(|ledger| ledger.files);
         stamps.extend(files.map(|(name, stamp)| (path::resolve(folder, &name), stamp)));
     }
     let is_known = |(path, file): (&String, &File)| {

@@ -7,12 +7,12 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::adapters::syntax::BOM;
+use crate::adapters::syntax::json;
 use crate::error::{At, Result};
+use crate::stored::{self, Versioned};
 use crate::tree::{File, Tree};
 
 pub const FILE: &str = "dev.plugconv/written.json";
-const VERSION: u32 = 1;
 
 /// The files that plugconv wrote into a folder.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -23,9 +23,13 @@ pub struct Ledger {
     pub files: BTreeMap<String, String>,
 }
 
+impl Versioned for Ledger {
+    const VERSION: u32 = 1;
+}
+
 impl Default for Ledger {
     fn default() -> Self {
-        Self { version: VERSION, files: BTreeMap::new() }
+        Self { version: Self::VERSION, files: BTreeMap::new() }
     }
 }
 
@@ -44,8 +48,7 @@ impl Ledger {
         if !path.symlink_metadata().is_ok_and(|found| found.is_file()) {
             return Ok(Self::default());
         }
-        let ledger: Self = serde_json::from_str(std::fs::read_to_string(path)?.trim_start_matches(BOM))?;
-        if ledger.version == VERSION { Ok(ledger) } else { Err(io::Error::other("it was written by a newer plugconv")) }
+        Ok(stored::read(&File::on_disk(path))?)
     }
 
     /// The tree with the ledger of its files.
@@ -56,6 +59,6 @@ impl Ledger {
     }
 
     pub fn to_file(&self) -> File {
-        (serde_json::to_string_pretty(self).unwrap_or_default() + "\n").into()
+        json::print(self).into()
     }
 }

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-pub use self::apply::{Destination, STAGING};
+pub use self::apply::{Destination, STAGING, lock};
 pub use self::binary::blob_id;
 pub use self::ledger::{Ledger, stamp};
 pub use self::patch::{Base, Patch};
@@ -45,15 +45,16 @@ impl From<Vec<Change>> for Plan {
 impl Plan {
     /// The changes between two trees.
     pub fn between(before: &Tree, after: &Tree) -> Self {
-        let paths: std::collections::BTreeSet<&String> = before.keys().chain(after.keys()).collect();
         let change = |path: &String| Change {
             path: path.clone(),
             before: before.get(path).cloned(),
             after: after.get(path).cloned(),
         };
-        let differs =
-            |change: &Change| !matches!((&change.before, &change.after), (Some(old), Some(new)) if old.same(new));
-        paths.into_iter().map(change).filter(differs).collect::<Vec<_>>().into()
+        let edited = before.iter().filter(|(path, old)| !after.get(*path).is_some_and(|new| old.same(new)));
+        let added = after.iter().filter(|(path, _)| !before.contains_key(*path));
+        let mut changes: Vec<Change> = edited.chain(added).map(|(path, _)| change(path)).collect();
+        changes.sort_by(|a, b| a.path.cmp(&b.path));
+        changes.into()
     }
 
     /// Makes an existing folder hold `output`. Only files that we wrote, and that are unchanged since, may give way.
@@ -128,14 +129,5 @@ impl Survey<'_> {
             .kinds
             .entry(self.root.join(path))
             .or_insert_with_key(|path| fs::symlink_metadata(path).ok().map(|found| found.file_type()))
-    }
-}
-
-impl Plan {
-    /// The files about to be changed that hold a credential now.
-    pub fn secret_files(&self) -> Vec<String> {
-        let mut before =
-            self.changes.iter().filter_map(|change| Some((change.path.clone(), change.before.clone()?))).collect();
-        crate::secrets::scrub(&mut before).0
     }
 }

@@ -33,7 +33,8 @@ pub struct Base<'a> {
     pub links: Option<&'a BTreeMap<String, PathBuf>>,
     /// The old path of each file that moved and may have changed too.
     pub moved: Option<&'a BTreeMap<String, String>>,
-    pub secret: &'a [String],
+    /// The files that hold a credential, where that is known already.
+    pub secret: Option<&'a [String]>,
 }
 
 type Side<'a> = Option<(&'a str, &'a File)>;
@@ -52,28 +53,39 @@ impl Patch {
                 labelled(&a)
             ));
         }
+        let secret = base.secret.map_or_else(|| secret_files(plan), <[_]>::to_vec);
         let (secret, shown): (Vec<&Change>, Vec<&Change>) =
-            plan.changes.iter().partition(|c| c.before.is_some() && base.secret.contains(&c.path));
+            plan.changes.iter().partition(|c| c.before.is_some() && secret.contains(&c.path));
         patch.withheld = secret.into_iter().map(|change| path::join(base.prefix, &change.path)).collect();
         let mut deleted: BTreeMap<&str, &File> = shown
             .iter()
             .filter(|c| c.after.is_none())
             .filter_map(|c| Some((c.path.as_str(), c.before.as_ref()?)))
             .collect();
+        let by_identity: HashMap<usize, &str> = deleted.iter().map(|(path, file)| (file.identity(), *path)).collect();
+        let mut source = |Change { path, after, .. }: &Change| {
+            let named = base.moved.and_then(|moved| deleted.remove_entry(moved.get(path)?.as_str()));
+            named.or_else(|| deleted.remove_entry(by_identity.get(&after.as_ref()?.identity())?))
+        };
+        let added = shown.iter().filter(|change| change.before.is_none());
+        let mut renamed: HashMap<&String, _> =
+            added.filter_map(|change| Some((&change.path, source(change)?))).collect();
+        // Only what is left over has to be read to find its twin.
         let mut by_digest: HashMap<String, Vec<&str>> = HashMap::new();
         for (path, file) in deleted.iter().rev() {
             file.digest().into_iter().for_each(|digest| by_digest.entry(digest).or_default().push(path));
         }
         for Change { path, before, after } in shown {
             let Some(after) = after else { continue };
-            let mut take = |old: &str| deleted.remove_entry(old);
-            let old = match before {
-                Some(before) => Some((path.as_str(), before)),
-                None => base.moved.and_then(|moved| take(moved.get(path)?)).or_else(|| {
-                    let twins = by_digest.get_mut(&after.digest().ok()?)?;
-                    std::iter::from_fn(|| twins.pop()).find_map(take)
-                }),
+            let mut twin = || {
+                let twins = (!deleted.is_empty()).then(|| by_digest.get_mut(&after.digest().ok()?))??;
+                deleted.remove_entry(twins.pop()?)
             };
+            let old = before
+                .as_ref()
+                .map(|before| (path.as_str(), before))
+                .or_else(|| renamed.remove(path))
+                .or_else(&mut twin);
             patch.file(base.prefix, old, Some((path, after)));
         }
         deleted.into_iter().for_each(|old| patch.file(base.prefix, Some(old), None));
@@ -103,12 +115,7 @@ impl Patch {
         if before.zip(after).is_some_and(|(old, new)| old.is(new) || old.digest().ok() == new.digest().ok()) {
             return self.text(head);
         }
-        // Control characters would reach the terminal, so a file that has them counts as binary.
-        let is_plain = |text: &&str| {
-            !text.chars().any(|c| c.is_control() && !"\n\r\t".contains(c))
-                && text.matches('\r').count() == text.matches("\r\n").count()
-        };
-        match [before, after].map(|file| file.map_or(Some(""), |file| file.text().ok().filter(is_plain))) {
+        match [before, after].map(|file| file.map_or(Some(""), |file| file.text().ok().filter(|text| is_plain(text)))) {
             [Some(""), Some("")] => self.text(head),
             [Some(old_text), Some(new_text)] => {
                 let label = |side: Side, name: &str| side.map_or("/dev/null".into(), |_| labelled(name));
@@ -154,6 +161,26 @@ impl serde::Serialize for Patch {
     }
 }
 
+/// Control characters would reach the terminal, so a file that has them counts as binary.
+fn is_plain(text: &str) -> bool {
+    let is_control = |(byte, next): (u8, u8)| match byte {
+        b'\n' | b'\t' => false,
+        b'\r' => next != b'\n',
+        0xc2 => next < 0xa0,
+        _ => byte.is_ascii_control(),
+    };
+    let pairs = text.bytes().zip(text.bytes().skip(1));
+    // Without an early exit, the loop is vectorised.
+    !pairs.fold(false, |found, pair| found | is_control(pair))
+        && !text.bytes().next_back().is_some_and(|last| is_control((last, 0)))
+}
+
+/// The files about to be changed that hold a credential now.
+fn secret_files(plan: &Plan) -> Vec<String> {
+    let mut before = plan.changes.iter().filter_map(|change| Some((&change.path, change.before.as_ref()?))).collect();
+    crate::secrets::scrub(&mut before).0
+}
+
 fn hunks(old: &str, new: &str) -> String {
     let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let diff = TextDiff::configure().algorithm(Algorithm::Patience).newline_terminated(true).diff_slices(&old, &new);
@@ -173,6 +200,6 @@ fn quote(side: &str, prefix: &str, path: &str) -> String {
         b' '..=b'~' => char::from(byte).into(),
         _ => format!("\\{byte:03o}"),
     };
-    let escaped: String = name.bytes().map(escape).collect();
-    if escaped == name { name } else { format!("\"{escaped}\"") }
+    let is_usual = name.bytes().all(|byte| matches!(byte, b' '..=b'~') && !b"\"\\".contains(&byte));
+    if is_usual { name } else { format!("\"{}\"", name.bytes().map(escape).collect::<String>()) }
 }

@@ -105,6 +105,15 @@ impl Finding {
     }
 }
 
+/// The findings about each component.
+pub fn by_component<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> HashMap<&'a Key, Vec<&'a Finding>> {
+    let mut index: HashMap<&Key, Vec<&Finding>> = HashMap::new();
+    for finding in findings {
+        finding.components.iter().for_each(|key| index.entry(key).or_default().push(finding));
+    }
+    index
+}
+
 /// Turns JSON pointers into lines, and puts the findings in order of severity.
 pub fn locate(findings: &mut [Finding], tree: &Tree) {
     let mut files: HashMap<String, HashMap<String, usize>> = HashMap::new();

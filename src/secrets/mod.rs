@@ -31,7 +31,7 @@ struct Scrubber {
 /// Replaces the credentials. Returns the files that held one, and a finding for each.
 pub fn scrub(tree: &mut Tree) -> (Vec<String>, Vec<Finding>) {
     let (mut scrubber, mut files, mut findings) = (Scrubber::default(), Vec::new(), Vec::new());
-    for (path, file) in tree.iter_mut() {
+    for (path, file) in tree.clone().iter() {
         let name = path.strip_suffix(carry::SUFFIX).unwrap_or(path);
         let cleaned = match name {
             _ if path::has_extension(name, &["json", "jsonc"]) || path::name(name) == "config.toml" => {
@@ -43,7 +43,7 @@ pub fn scrub(tree: &mut Tree) -> (Vec<String>, Vec<Finding>) {
             _ => None,
         };
         if let Some(cleaned) = cleaned.filter(|_| !scrubber.replaced.is_empty()) {
-            *file = file.with(cleaned);
+            tree.insert(path.clone(), file.with(cleaned));
             files.push(path.clone());
         }
         findings.extend(scrubber.replaced.drain(..).map(|(pointer, variable)| {
@@ -65,9 +65,9 @@ pub fn scrub(tree: &mut Tree) -> (Vec<String>, Vec<Finding>) {
         return (files, findings);
     };
     let references: Vec<String> = distinctive.iter().map(|(_, variable)| format!("${{{variable}}}")).collect();
-    for (path, file) in tree.iter_mut() {
+    for (path, file) in tree.clone().iter() {
         if let Some(text) = file.text().ok().filter(|text| searcher.is_match(text)) {
-            *file = file.with(searcher.replace_all(text, &references));
+            tree.insert(path.clone(), file.with(searcher.replace_all(text, &references)));
             findings.push(
                 Code::SecretReplaced
                     .at(Place::file(path), "This file repeats a credential. The output has the variable in its place."),

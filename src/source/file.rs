@@ -67,8 +67,7 @@ fn archive(input: &Input, packing: Packing, name: String) -> Result<Folder> {
         folder.name.clone_from(&top);
     }
     let exclude = scan::exclusions(input)?;
-    for (file, contents) in tree.under(&top).filter_map(|(file, contents)| Some((path::within(file, &top)?, contents)))
-    {
+    for (file, contents) in tree.inside(&top).iter() {
         let left_out = path::ancestors(file).filter_map(|holder| match () {
             () if exclude.is_match(holder) => Some((holder.to_owned(), LeftOut::Excluded)),
             () => is_private(path::name(holder)).then(|| (holder.to_owned(), LeftOut::Private)),

@@ -14,6 +14,7 @@ pub use self::archive::Packing;
 pub use self::repository::{Member, Repository};
 use self::scan::Scanner;
 use crate::adapters::Format;
+use crate::adapters::syntax::catalog;
 use crate::error::Result;
 use crate::report::{Code, Finding, Place, listing};
 use crate::tree::{Tree, path};
@@ -42,8 +43,7 @@ impl Input {
 
 /// Whether a folder has a manifest or a marketplace file of its own. Nothing else in it is looked at.
 pub fn holds_plugins(folder: &Path) -> bool {
-    let catalogs = crate::adapters::syntax::catalog::all_facts().flat_map(|facts| facts.paths);
-    Format::all().flat_map(Format::manifests).chain(catalogs).any(|file| folder.join(file).is_file())
+    Format::all().flat_map(Format::manifests).copied().chain(catalog::paths()).any(|file| folder.join(file).is_file())
 }
 
 /// Why something in a folder is not in its tree.

@@ -39,9 +39,7 @@ impl Repository {
         let is_gathered = from.map_or_else(|| Format::EXTENSION.suits(&folder.tree), Format::is_gathered);
         let is_plugin = is_gathered || Format::all().any(|format| format.detect(&folder.tree).is_some());
         let mut findings = Vec::new();
-        let paths = catalog::all_facts().flat_map(|facts| facts.paths);
-        let mut files: Tree =
-            paths.filter_map(|path| Some(((*path).to_owned(), folder.tree.get(*path)?.clone()))).collect();
+        let mut files = folder.tree.only(catalog::paths());
         crate::secrets::scrub(&mut files);
         let catalogs = catalog::read_all(&files, &mut findings);
         let entries = || catalogs.iter().flat_map(|catalog| &catalog.entries);
@@ -138,8 +136,7 @@ fn pick(folder: &Folder, place: &str, entry: &Listing) -> Folder {
     roots.extend(if roots.is_empty() { vec![String::new()] } else { licences.map(str::to_owned).collect() });
     let files = roots.iter().map(|root| path::join(place, root));
     let files = files.flat_map(|root| folder.tree.get_key_value(&root).into_iter().chain(folder.tree.under(&root)));
-    let tree =
-        files.filter_map(|(file, content)| Some((path::within(file, place)?.to_owned(), content.clone()))).collect();
+    let tree = files.collect::<Tree>().inside(place);
     Folder {
         path: folder.path.join(place),
         name: entry.name.clone(),

@@ -1,10 +1,14 @@
 //! Walks a folder.
 
-use std::fs;
+use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{fs, io};
 
 use globset::{GlobBuilder, GlobSet};
 use ignore::gitignore::Gitignore;
+use rayon::prelude::*;
 
 use super::git::{self, Repository};
 use super::{Folder, Input, LeftOut, is_private};
@@ -21,16 +25,28 @@ pub struct Scanner {
     repository: Option<Repository>,
 }
 
-/// The state of one walk.
+/// A folder with this many subfolders is worth starting threads for.
+const WIDE: usize = 16;
+
+/// The state of one walk, or of one thread's share of it.
 struct Walk<'a> {
     scanner: &'a Scanner,
-    folder: &'a mut Folder,
+    /// How many entries all threads have seen.
+    entries: &'a AtomicUsize,
+    context: Context,
+    files: Vec<(String, File)>,
+    links: Vec<(String, PathBuf)>,
+    left_out: Vec<(String, LeftOut)>,
+}
+
+/// What the folders above pass down.
+#[derive(Clone, Default)]
+struct Context {
     rules: Vec<Gitignore>,
     /// The real paths of the folders that we are in, which a link must not lead back to.
     stack: Vec<PathBuf>,
     /// Files that plugconv wrote here. They count as tracked, since they were let through once.
-    written: std::collections::BTreeSet<String>,
-    entries: usize,
+    written: BTreeSet<String>,
 }
 
 /// Whether git's rules apply to an entry.
@@ -73,78 +89,103 @@ impl Scanner {
 
     pub fn scan(&self, real: &Path, folder: &mut Folder) -> Result<()> {
         let rules = self.repository.as_ref().map(|repository| repository.rules_above(real)).unwrap_or_default();
-        let mut walk =
-            Walk { scanner: self, folder, rules, stack: Vec::new(), written: Default::default(), entries: 0 };
-        walk.folder(real, "", Rules::Apply).at(real)
+        let entries = AtomicUsize::new(0);
+        let mut walk = Walk::new(self, &entries, Context { rules, ..Context::default() });
+        walk.folder(real, "", Rules::Apply).at(real)?;
+        (folder.tree, folder.links, folder.left_out) =
+            (walk.files.into_iter().collect(), walk.links.into_iter().collect(), walk.left_out.into_iter().collect());
+        Ok(())
     }
 
     /// Adds one more path to a folder, whatever git's rules say.
     pub fn admit(&self, real: &Path, path: &str, folder: &mut Folder) {
-        let mut walk = Walk {
-            scanner: self,
-            folder,
-            rules: Vec::new(),
-            stack: vec![real.to_owned()],
-            written: Default::default(),
-            entries: 0,
-        };
+        let entries = AtomicUsize::new(0);
+        let mut walk = Walk::new(self, &entries, Context { stack: vec![real.to_owned()], ..Context::default() });
         let climbs = path.split('/').take_while(|name| *name == "..").count();
         match real.ancestors().nth(climbs).is_some_and(|top| top.starts_with(&self.boundary)) {
             true if real.join(path).exists() => walk.link(&real.join(path), path.to_owned(), Rules::Waived),
             true => {}
             false => walk.leave(path.to_owned(), LeftOut::Outside),
         }
+        folder.tree.update(walk.files);
+        folder.links.extend(walk.links);
+        folder.left_out.extend(walk.left_out);
     }
 }
 
-impl Walk<'_> {
-    fn leave(&mut self, path: String, why: LeftOut) {
-        self.folder.left_out.insert(path, why);
+impl<'a> Walk<'a> {
+    fn new(scanner: &'a Scanner, entries: &'a AtomicUsize, context: Context) -> Self {
+        Self { scanner, entries, context, files: Vec::new(), links: Vec::new(), left_out: Vec::new() }
     }
 
-    fn folder(&mut self, real: &Path, path: &str, rules: Rules) -> std::io::Result<()> {
-        if self.stack.len() >= limits::FOLDER_DEPTH {
-            return Err(std::io::Error::other(format!(
+    fn leave(&mut self, path: String, why: LeftOut) {
+        self.left_out.push((path, why));
+    }
+
+    fn folder(&mut self, real: &Path, path: &str, rules: Rules) -> io::Result<()> {
+        if self.context.stack.len() >= limits::FOLDER_DEPTH {
+            return Err(io::Error::other(format!(
                 "folders are nested deeper than the limit of {}",
                 limits::FOLDER_DEPTH
             )));
         }
         let entries =
             fs::read_dir(real)?.map(|entry| entry.and_then(|entry| Ok((entry.file_name(), entry.file_type()?))));
-        let mut entries = entries.collect::<std::io::Result<Vec<_>>>()?;
+        let mut entries = entries.collect::<io::Result<Vec<_>>>()?;
         entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        self.entries += entries.len();
-        let (inherited, has) = (self.rules.len(), |wanted: &str| entries.iter().any(|(name, _)| name == wanted));
-        self.rules.extend(has(".gitignore").then(|| git::rules(real, &real.join(".gitignore"))).flatten());
-        if !self.rules.is_empty() && has(crate::carry::FOLDER) {
-            self.written.extend(
+        self.count(entries.len())?;
+        let (inherited, has) =
+            (self.context.rules.len(), |wanted: &str| entries.iter().any(|(name, _)| name == wanted));
+        self.context.rules.extend(has(".gitignore").then(|| git::rules(real, &real.join(".gitignore"))).flatten());
+        if !self.context.rules.is_empty() && has(crate::carry::FOLDER) {
+            self.context.written.extend(
                 Ledger::read(real)
                     .into_iter()
                     .flat_map(|ledger| ledger.files.into_keys())
                     .map(|file| path::join(path, &file)),
             );
         }
-        self.stack.push(real.to_owned());
-        for (name, kind) in entries {
-            if self.entries > limits::FILES {
-                return Err(std::io::Error::other(format!("it holds more than the limit of {} files", limits::FILES)));
-            }
-            let (real, path) = (real.join(&name), path::join(path, &name.to_string_lossy()));
-            match self.admission(&real, &path, kind.is_dir(), rules) {
-                Err(why) => self.leave(path, why),
-                Ok(_) if name.to_str().is_none() => {
-                    self.leave(path, LeftOut::Unreadable(Code::BadFileName, "its name is not UTF-8".into()))
-                }
-                Ok(rules) if kind.is_symlink() => {
-                    self.folder.links.extend(fs::read_link(&real).ok().map(|text| (path.clone(), text)));
-                    self.link(&real, path, rules);
-                }
-                Ok(rules) => self.entry(real, path, kind, rules),
+        self.context.stack.push(real.to_owned());
+        if entries.iter().filter(|(_, kind)| kind.is_dir()).count() < WIDE {
+            entries.into_iter().for_each(|entry| self.visit(real, path, entry, rules));
+        } else {
+            let fork = || Walk::new(self.scanner, self.entries, self.context.clone());
+            let visit = |mut walk: Self, entry| {
+                walk.visit(real, path, entry, rules);
+                walk
+            };
+            for walk in entries.into_par_iter().fold(fork, visit).collect::<Vec<_>>() {
+                self.files.extend(walk.files);
+                self.links.extend(walk.links);
+                self.left_out.extend(walk.left_out);
             }
         }
-        self.stack.pop();
-        self.rules.truncate(inherited);
-        Ok(())
+        self.context.stack.pop();
+        self.context.rules.truncate(inherited);
+        self.count(0)
+    }
+
+    /// Past the limit every folder fails, and so the outermost one does, whichever thread got there first.
+    fn count(&self, more: usize) -> io::Result<()> {
+        match self.entries.fetch_add(more, Ordering::Relaxed) + more > limits::FILES {
+            true => Err(io::Error::other(format!("it holds more than the limit of {} files", limits::FILES))),
+            false => Ok(()),
+        }
+    }
+
+    fn visit(&mut self, real: &Path, path: &str, (name, kind): (OsString, fs::FileType), rules: Rules) {
+        let (real, path) = (real.join(&name), path::join(path, &name.to_string_lossy()));
+        match self.admission(&real, &path, kind.is_dir(), rules) {
+            Err(why) => self.leave(path, why),
+            Ok(_) if name.to_str().is_none() => {
+                self.leave(path, LeftOut::Unreadable(Code::BadFileName, "its name is not UTF-8".into()))
+            }
+            Ok(rules) if kind.is_symlink() => {
+                self.links.extend(fs::read_link(&real).ok().map(|text| (path.clone(), text)));
+                self.link(&real, path, rules);
+            }
+            Ok(rules) => self.entry(real, path, kind, rules),
+        }
     }
 
     /// The rules for what is below an entry, or why it stays out.
@@ -158,11 +199,12 @@ impl Walk<'_> {
         if is_private(name) {
             return Err(LeftOut::Private);
         }
-        if rules == Rules::Waived || rules == Rules::Apply && !git::ignores(self.rules.iter(), real, is_folder) {
+        if rules == Rules::Waived || rules == Rules::Apply && !git::ignores(self.context.rules.iter(), real, is_folder)
+        {
             return Ok(rules);
         }
-        let is_written =
-            self.written.contains(path) || self.written.range(format!("{path}/")..format!("{path}0")).next().is_some();
+        let is_written = self.context.written.contains(path)
+            || self.context.written.range(format!("{path}/")..format!("{path}0")).next().is_some();
         let is_tracked = is_written || scanner.repository.as_ref().is_some_and(|repository| repository.tracks(real));
         if is_tracked { Ok(Rules::Ignore) } else { Err(LeftOut::Ignored) }
     }
@@ -178,7 +220,7 @@ impl Walk<'_> {
             Ok(inside) if inside.iter().any(|name| is_private(&name.to_string_lossy())) => {
                 self.leave(path, LeftOut::Private)
             }
-            Ok(_) if self.stack.iter().any(|open| open.starts_with(&real)) => {
+            Ok(_) if self.context.stack.iter().any(|open| open.starts_with(&real)) => {
                 self.leave(path, LeftOut::Odd("a link to a folder that holds it"))
             }
             // What git ignores stays behind under any name.
@@ -191,7 +233,7 @@ impl Walk<'_> {
 
     fn entry(&mut self, real: PathBuf, path: String, kind: fs::FileType, rules: Rules) {
         if kind.is_file() {
-            self.folder.tree.insert(path, File::on_disk(real));
+            self.files.push((path, File::on_disk(real)));
         } else if !kind.is_dir() {
             self.leave(path, LeftOut::Odd("a pipe, socket or device"));
         } else if let Err(cause) = self.folder(&real, &path, rules) {

@@ -17,7 +17,19 @@ struct Content {
     disk: PathBuf,
     bytes: OnceLock<Vec<u8>>,
     executable: OnceLock<bool>,
-    parsed: OnceLock<Box<dyn Any + Send + Sync>>,
+    digest: OnceLock<String>,
+    parsed: Memo,
+}
+
+/// One value of each type, each made once.
+#[derive(Debug, Default)]
+struct Memo(OnceLock<Box<(Box<dyn Any + Send + Sync>, Memo)>>);
+
+impl Memo {
+    fn get<T: Any + Send + Sync>(&self, make: impl Fn() -> T) -> &T {
+        let (first, others) = &**self.0.get_or_init(|| Box::new((Box::new(make()), Self::default())));
+        first.downcast_ref().unwrap_or_else(|| others.get(make))
+    }
 }
 
 /// The hash that `written.json` and the carry use to notice edits.
@@ -75,8 +87,8 @@ impl File {
     }
 
     /// What `parse` makes of the file. Each client reads the same files, so the first result is kept.
-    pub fn parsed<T: Clone + Send + Sync + 'static>(&self, parse: impl Fn() -> T) -> T {
-        self.0.parsed.get_or_init(|| Box::new(parse())).downcast_ref().cloned().unwrap_or_else(parse)
+    pub fn parsed<T: Any + Send + Sync>(&self, parse: impl Fn() -> T) -> &T {
+        self.0.parsed.get(parse)
     }
 
     /// Whether both are in memory and equal, which needs no hashing.
@@ -107,9 +119,18 @@ impl File {
         Ok(format!("{:032x}", hasher.digest128()))
     }
 
+    /// The contents as a stream.
+    pub fn reader(&self) -> io::Result<Box<dyn Read + '_>> {
+        Ok(match self.0.bytes.get() {
+            Some(bytes) => Box::new(bytes.as_slice()),
+            None => Box::new(self.open()?.0),
+        })
+    }
+
     /// The hash of the contents, which are not kept in memory for it.
     pub fn digest(&self) -> io::Result<String> {
-        self.copy(|_| Ok(io::sink()))
+        let digest = self.0.digest.get().cloned().map_or_else(|| self.copy(|_| Ok(io::sink())), Ok)?;
+        Ok(self.0.digest.get_or_init(|| digest).clone())
     }
 
     /// A hash that a checkout with other line ends does not change.
@@ -120,9 +141,14 @@ impl File {
         }
     }
 
+    /// Equal for clones of one file, and for no others.
+    pub fn identity(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
     /// Whether both are the very same file, which costs nothing to tell.
     pub fn is(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        self.identity() == other.identity()
     }
 
     /// Whether contents and executable bit are equal. An unreadable file equals only itself.

@@ -5,18 +5,26 @@ pub mod path;
 
 use std::collections::BTreeMap;
 use std::ops::{Bound, Deref, DerefMut};
+use std::sync::{Arc, OnceLock};
 
 pub use file::{File, digest};
 
-/// Files by path, in a fixed order.
+/// Files by path, in a fixed order. Clones share them until one is changed.
 #[derive(Clone, Debug, Default)]
-pub struct Tree(BTreeMap<String, File>);
+pub struct Tree(Arc<Shared>);
+
+#[derive(Clone, Debug, Default)]
+struct Shared {
+    files: BTreeMap<String, File>,
+    /// The names at the root. Most of what clients look for is ruled out by these alone.
+    top: OnceLock<Vec<String>>,
+}
 
 impl Tree {
     /// The files below `folder`; all of them for the root, `""`.
     pub fn under<'a>(&'a self, folder: &str) -> impl Iterator<Item = (&'a String, &'a File)> + use<'a> {
         let prefix = prefix(folder);
-        let from_prefix = self.0.range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded));
+        let from_prefix = self.starting_at(&prefix);
         from_prefix.take_while(move |(path, _)| path.starts_with(&prefix))
     }
 
@@ -27,7 +35,8 @@ impl Tree {
 
     /// Whether `path` is a file or a folder.
     pub fn has(&self, path: &str) -> bool {
-        self.contains_key(path) || self.has_folder(path)
+        let next = self.starting_at(path).next().and_then(|(next, _)| next.strip_prefix(path));
+        next.is_some_and(|rest| rest.is_empty() || self.has_folder(path))
     }
 
     /// `path` as the tree spells it: plugins made on macOS or Windows may differ in letter case.
@@ -35,7 +44,10 @@ impl Tree {
         if self.has(path) {
             return Some(path.to_owned());
         }
-        path.split('/').try_fold(String::new(), |folder, wanted| {
+        let (top, mut names) =
+            (self.0.top.get_or_init(|| self.children("").map(str::to_owned).collect()), path.split('/'));
+        let first = names.next().and_then(|wanted| top.iter().find(|name| name.eq_ignore_ascii_case(wanted)))?;
+        names.try_fold(first.clone(), |folder, wanted| {
             let name = self.children(&folder).find(|name| name.eq_ignore_ascii_case(wanted))?;
             Some(path::join(&folder, name))
         })
@@ -46,7 +58,7 @@ impl Tree {
         let prefix = prefix(folder);
         let mut from = prefix.clone();
         std::iter::from_fn(move || {
-            let (path, _) = self.0.range::<str, _>((Bound::Included(from.as_str()), Bound::Unbounded)).next()?;
+            let (path, _) = self.starting_at(&from).next()?;
             let rest = path.strip_prefix(&prefix)?;
             // `0` follows `/`, so the next search starts past everything in this child.
             let (name, past) = rest.split_once('/').map_or((rest, "\0"), |(name, _)| (name, "0"));
@@ -60,14 +72,47 @@ impl Tree {
         self.get(path)?.text().ok()
     }
 
+    /// The files whose paths pass `keep`.
+    pub fn filter(&self, keep: impl Fn(&str) -> bool) -> Self {
+        match self.keys().all(|path| keep(path)) {
+            true => self.clone(),
+            false => self.iter().filter(|(path, _)| keep(path)).collect(),
+        }
+    }
+
+    /// Those of `paths` that are files.
+    pub fn only<P: AsRef<str>>(&self, paths: impl IntoIterator<Item = P>) -> Self {
+        paths.into_iter().filter_map(|path| self.get_key_value(path.as_ref())).collect()
+    }
+
+    /// The files below `folder`, by their paths from there.
+    pub fn inside(&self, folder: &str) -> Self {
+        self.under(folder)
+            .filter_map(|(path, file)| Some((path::within(path, folder)?.to_owned(), file.clone())))
+            .collect()
+    }
+
+    /// The reverse of [`Self::inside`].
+    pub fn placed_in(&self, folder: &str) -> Self {
+        self.iter().map(|(path, file)| (path::join(folder, path), file.clone())).collect()
+    }
+
     /// Takes from `earlier` each file that was written anew but unchanged, so that it is not parsed or compared again.
     pub fn reusing(mut self, earlier: &Self) -> Self {
-        for (path, file) in self.iter_mut() {
-            if let Some(old) = earlier.get(path).filter(|old| !old.is(file) && old.is_copy_of(file)) {
-                file.clone_from(old);
-            }
-        }
+        let is_copy =
+            |(path, old): &(&String, &File)| self.get(*path).is_some_and(|new| !old.is(new) && old.is_copy_of(new));
+        let unchanged: Self = earlier.iter().filter(is_copy).collect();
+        self.update(unchanged);
         self
+    }
+
+    /// Adds or replaces files. With none, the tree stays shared.
+    pub fn update(&mut self, files: impl IntoIterator<Item = (String, File)>) {
+        files.into_iter().for_each(|(path, file)| _ = self.insert(path, file));
+    }
+
+    fn starting_at<'a>(&'a self, path: &str) -> impl Iterator<Item = (&'a String, &'a File)> + use<'a> {
+        self.range::<str, _>((Bound::Included(path), Bound::Unbounded))
     }
 }
 
@@ -79,19 +124,27 @@ impl Deref for Tree {
     type Target = BTreeMap<String, File>;
 
     fn deref(&self) -> &Self::Target {
-        &self.0
+        &self.0.files
     }
 }
 
 impl DerefMut for Tree {
     fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.0
+        let shared = Arc::make_mut(&mut self.0);
+        shared.top.take();
+        &mut shared.files
     }
 }
 
 impl FromIterator<(String, File)> for Tree {
     fn from_iter<I: IntoIterator<Item = (String, File)>>(files: I) -> Self {
-        Self(files.into_iter().collect())
+        Self(Arc::new(Shared { files: files.into_iter().collect(), top: OnceLock::new() }))
+    }
+}
+
+impl<'a> FromIterator<(&'a String, &'a File)> for Tree {
+    fn from_iter<I: IntoIterator<Item = (&'a String, &'a File)>>(files: I) -> Self {
+        files.into_iter().map(|(path, file)| (path.clone(), file.clone())).collect()
     }
 }
 
@@ -100,6 +153,6 @@ impl IntoIterator for Tree {
     type IntoIter = std::collections::btree_map::IntoIter<String, File>;
 
     fn into_iter(self) -> Self::IntoIter {
-        self.0.into_iter()
+        Arc::unwrap_or_clone(self.0).files.into_iter()
     }
 }

@@ -5,11 +5,11 @@ pub fn join(folder: &str, name: &str) -> String {
 }
 
 pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    &path[..(path.len() - name(path).len()).saturating_sub(1)]
 }
 
 pub fn name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    &path[path.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1)..]
 }
 
 /// The name without its last extension.
@@ -19,7 +19,8 @@ pub fn stem(path: &str) -> &str {
 }
 
 pub fn has_extension(path: &str, extensions: &[&str]) -> bool {
-    name(path).rsplit_once('.').is_some_and(|(_, found)| extensions.iter().any(|e| e.eq_ignore_ascii_case(found)))
+    let found = path.bytes().rposition(|byte| byte == b'.').map(|dot| &path[dot + 1..]);
+    found.is_some_and(|found| extensions.iter().any(|wanted| wanted.eq_ignore_ascii_case(found)))
 }
 
 /// `path`, then each folder that holds it, without the root.

@@ -47,7 +47,7 @@ pub fn script(plugin: &Plugin) -> File {
     };
     let tables: String = Format::all().filter_map(Format::hooks).map(table).collect();
     let name = &plugin.metadata.name;
-    let about = json!({"name": name, "servers": plugin.servers.keys().collect::<Vec<_>>(), "data": crate::fit::data_folder(plugin)});
+    let about = json!({"name": name, "servers": plugin.servers.keys().collect::<Vec<_>>(), "data": crate::fit::data_folder(name)});
     SOURCE.replacen(PLACEHOLDER, &format!("{{\n{tables}}}"), 1).replacen(PLACEHOLDER, &about.to_string(), 1).into()
 }
 

@@ -12,17 +12,7 @@ pub const NEUTRAL: &[(Folder, &str)] =
     &[(Folder::Root, "${PLUGCONV_ROOT}"), (Folder::Data, "${PLUGCONV_DATA}"), (Folder::Project, "${PLUGCONV_PROJECT}")];
 
 pub fn read(line: &str, plugin: &Plugin) -> Text {
-    let (mut text, mut rest) = (Text::default(), line);
-    while let Some(start) = rest.find('$') {
-        text.push(Part::Literal(rest[..start].into()));
-        rest = &rest[start..];
-        let (length, part) =
-            token_at(&rest[..rest.floor_char_boundary(1000)], plugin).unwrap_or((1, Part::Literal("$".into())));
-        text.push(part);
-        rest = &rest[length..];
-    }
-    text.push(Part::Literal(rest.into()));
-    text
+    Text::scan(line, |rest| token_at(rest, plugin))
 }
 
 fn token_at(text: &str, plugin: &Plugin) -> Option<(usize, Part)> {

@@ -181,7 +181,7 @@ impl Entry<'_> {
         let foreign =
             Format::all().flat_map(|format| format.facts().servers.options).filter(|(option, ..)| option.restricts());
         for (index, (option, pointer, encoding)) in own.iter().chain(foreign).enumerate() {
-            let Some(value) = self.rest.pointer(pointer).cloned() else { continue };
+            let Some(value) = json::get(&self.rest, pointer).cloned() else { continue };
             let list = || json::items(&value).iter().filter_map(json::text).collect::<Vec<_>>();
             let decoded = match encoding {
                 Encoding::True | Encoding::False => {

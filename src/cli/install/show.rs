@@ -21,16 +21,19 @@ fn scope(said: &Installed) -> String {
 
 /// What the plugins run, what becomes of them in each client, and with `in_full` every change.
 pub fn plan(out: &mut Terminal, outcome: &Outcome, in_full: bool) -> io::Result<()> {
+    let mut by_plugin: IndexMap<&String, Vec<&Installed>> = IndexMap::new();
+    outcome.installs.iter().for_each(|said| by_plugin.entry(&said.name).or_default().push(said));
     for plugin in &outcome.plugins {
         out.line(format_args!("{}: {}", title(&plugin.name, plugin.version.as_deref()), listing(&plugin.formats)))?;
         inspect::activities(out, plugin)?;
-        for said in outcome.installs.iter().filter(|said| said.name == plugin.name) {
+        for said in by_plugin.get(&plugin.name).into_iter().flatten() {
             out.line("")?;
-            convert::plugin(out, &said.report(plugin.formats.first().map_or("", String::as_str)))?;
+            convert::show::plugin(out, &said.report(plugin.formats.first().map_or("", String::as_str)))?;
         }
     }
     out.findings(outcome.all_findings().into_iter().map(|finding| (Path::new(""), finding)), &[])?;
-    for said in outcome.installs.iter().filter(|said| in_full && !outcome.is_blocked() && !said.changes.is_empty()) {
+    let in_full = in_full && !outcome.is_blocked();
+    for said in outcome.installs.iter().filter(|said| in_full && !said.changes.is_empty()) {
         out.line(format_args!("\n{} in {}:", title(&said.name, None), client(said)))?;
         out.table(&rows(&said.changes, ["write", "delete", "set", "unset"], true))?;
     }

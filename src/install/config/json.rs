@@ -7,8 +7,9 @@ use jsonc_parser::tokens::{Token, TokenAndRange};
 use jsonc_parser::{CollectOptions, CommentCollectionStrategy, ast};
 use serde_json::Value;
 
-use super::{line_end, spliced};
+use super::spliced;
 use crate::adapters::syntax::json::{OPTIONS, split};
+use crate::adapters::syntax::line_end;
 
 struct Syntax<'a> {
     root: ast::Value<'a>,

@@ -16,8 +16,8 @@ use serde_json::{Value, json};
 
 use super::disk::followed;
 use super::{Checked, conflict};
-use crate::adapters::syntax::data;
 use crate::adapters::syntax::json::{child, members, split};
+use crate::adapters::syntax::{BOM, data, line_end};
 use crate::model::is_default;
 use crate::report::{Code, Place};
 
@@ -92,7 +92,7 @@ impl Config {
         if !self.is_blank(&self.text) || self.is_toml() && !self.text.is_empty() {
             return Ok(());
         }
-        let lead = if self.text.trim_start_matches(crate::adapters::syntax::BOM).is_empty() { "" } else { "\n" };
+        let lead = if self.text.trim_start_matches(BOM).is_empty() { "" } else { "\n" };
         let seed =
             format!("{lead}{}\n", if self.is_toml() { "" } else { document }).replace('\n', line_end(&self.text));
         self.accept(Some(self.text.clone() + &seed))?;
@@ -123,7 +123,9 @@ impl Config {
                     Some(found) if found.is_array() != holder.is_array() => return self.accept(None),
                     Some(_) => {}
                 }
-                if let Some(was) = json::empty(&self.text, parent) {
+                if let Some(was) =
+                    self.get(parent).filter(|found| **found == holder).and_then(|_| json::empty(&self.text, parent))
+                {
                     self.scaffold.holders.entry(parent.to_owned()).or_insert_with(|| Some(was.to_owned()));
                 }
                 self.accept(json::append(&self.text, parent, &key, value))
@@ -228,10 +230,6 @@ pub fn read(path: &Path) -> io::Result<Option<String>> {
     fs::read_to_string(path)
         .map(Some)
         .or_else(|cause| (cause.kind() == io::ErrorKind::NotFound).then_some(None).ok_or(cause))
-}
-
-fn line_end(text: &str) -> &'static str {
-    if text.contains("\r\n") { "\r\n" } else { "\n" }
 }
 
 /// The text with each range replaced. Two insertions at one place keep their order.

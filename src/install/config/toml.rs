@@ -5,11 +5,11 @@ use std::ops::Range;
 use serde_json::Value;
 use toml_edit::{Document, Item, Key, Table};
 
-use super::{line_end, spliced};
-use crate::adapters::syntax::{BOM, json};
+use super::spliced;
+use crate::adapters::syntax::{BOM, json, line_end};
 
 fn keys(pointer: &str) -> Vec<String> {
-    json::split(pointer).map_or_else(Vec::new, |(parent, key)| [keys(parent), vec![key]].concat())
+    json::split(pointer).map_or_else(Vec::new, |(parent, key)| [keys(parent), vec![key.into()]].concat())
 }
 
 /// TOML has no null, so those are left out.

@@ -5,7 +5,7 @@ mod package;
 mod servers;
 mod workspace;
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 pub use self::workspace::bundle_of;
@@ -18,7 +18,7 @@ use crate::fit::{self, Brief, Fate, Fit, Outcome};
 use crate::model::{Component, Key, Kind, Part, Plugin};
 use crate::pipeline::Source;
 use crate::report::{self, Code, Report, Status, listing, locate};
-use crate::tree::{File, Tree};
+use crate::tree::{File, Tree, path};
 
 #[derive(Default)]
 pub struct Payload {
@@ -49,11 +49,14 @@ pub struct Order<'a> {
 
 impl Order<'_> {
     pub fn payload(&self, project: Option<&Path>) -> Payload {
-        match (project.zip(self.target.project), &self.target.user) {
+        let payload = match (project.zip(self.target.project), &self.target.user) {
             (Some((project, workspace)), _) => self.workspace(project, workspace),
             (None, Way::Servers(places, servers)) => self.servers(self.machine.locate(places), servers),
             (None, way) => self.package(way),
-        }
+        };
+        // The plan needs these, and unlike the plan this runs on every core.
+        payload.files.values().for_each(|file| _ = file.digest());
+        payload
     }
 
     /// Our copy for this client.
@@ -63,27 +66,27 @@ impl Order<'_> {
 
     /// The plugin's files as its author laid them out, for programs that look for their neighbours.
     fn bundle(&self, plugin: &Plugin) -> Tree {
-        let files = self.source.tree.clone().into_iter().chain(plugin.files.clone());
-        files.filter(|(path, _)| crate::tree::path::is_safe(path)).collect()
+        let files = self.source.tree.iter().chain(plugin.files.iter());
+        files.filter(|(file, _)| path::is_safe(file)).collect()
     }
 
     /// Configuration files are no plugin format, so theirs is the neutral one, and every token gets translated.
     fn fit(&self, plugin: Plugin, facts: Facts) -> Fit<'static> {
         let facts = keep(Facts { format: Format::STANDARD, title: self.target.title, ..facts });
-        let origin = self.source.home.as_ref().map_or(self.source.format(), |home| home.format);
-        let (allow_wider_access, exempt) = (self.allow_wider_access, keep(HashSet::new()));
-        fit::fit(plugin, Brief { facts, origin, allow_wider_access, portable_skills: false, exempt })
+        let brief = Brief::new(facts, self.source.origin());
+        fit::fit(plugin, Brief { allow_wider_access: self.allow_wider_access, ..brief })
     }
 
     /// Accounts for each component of `plugin`. `key_in_fit` leads from its key in the source to the one it was fitted by.
     fn report(&self, plugin: &Plugin, fit: &Fit, key_in_fit: impl Fn(Key) -> Key) -> Report {
         let (mut components, mut unplaced, untouched) = (Vec::new(), Vec::new(), Fate::default());
         let mut findings: Vec<_> = self.source.general_findings().cloned().collect();
+        let about = report::by_component(&fit.findings);
         let arrived: BTreeMap<Key, _> = fit.plugin.components().map(|part| (part.key(), part.id())).collect();
         for component in plugin.components() {
             let (id, key) = (component.id(), key_in_fit(component.key()));
             let Fate { outcome, notes, .. } = fit.fates.get(&key).unwrap_or(&untouched);
-            let own = fit.findings.iter().filter(|finding| finding.components.contains(&key));
+            let own = about.get(&key).into_iter().flatten().copied();
             let mut codes: Vec<Code> = own.clone().map(|finding| finding.code).collect();
             findings
                 .extend(own.map(|own| report::Finding { place: self.source.place(&component.key()), ..own.clone() }));

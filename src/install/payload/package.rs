@@ -7,7 +7,7 @@ use crate::client::{Client, Delivery};
 use crate::model::Kind;
 use crate::pipeline::{Converted, Options, catalogs, load};
 use crate::plan::Ledger;
-use crate::tree::{Tree, digest, path};
+use crate::tree::{Tree, digest};
 
 /// The plugin's folder in its marketplace.
 const LISTED: &str = "plugin";
@@ -24,7 +24,7 @@ impl Order<'_> {
         let mut folder = self.copy();
         match way {
             Way::Marketplace => {
-                tree = tree.into_iter().map(|(file, content)| (path::join(LISTED, &file), content)).collect();
+                tree = tree.placed_in(LISTED);
                 let (market, entry) = (marketplace(self.name), catalogs::listing_for(LISTED, &metadata));
                 for catalog in client.target.catalogs {
                     let document =

@@ -3,6 +3,8 @@
 
 use std::path::Path;
 
+use serde_json::Value;
+
 use super::super::disk::followed;
 use super::super::machine::{below, first_present};
 use super::servers::start_anywhere;
@@ -20,6 +22,7 @@ const BUNDLES: &str = ".plugconv";
 
 /// Keys that a client ignores in a plugin's agent, but would obey in a project's.
 const PRIVILEGED: [&str; 3] = ["permissionMode", "hooks", "mcpServers"];
+const APPROVED: &str = "allowed-tools";
 
 pub fn bundle_of(plugin: &str) -> String {
     path::join(BUNDLES, plugin)
@@ -51,10 +54,9 @@ impl Order<'_> {
             payload.report.findings.insert(0, finding.with_fix("move its servers to .mcp.json"));
         }
 
-        let mut tree: Tree =
-            fit.plugin.files.under(workspace.folder).map(|(path, file)| (path.clone(), file.clone())).collect();
+        let mut tree: Tree = fit.plugin.files.under(workspace.folder).collect();
         tree.extend(fit.plugin.documents.iter().map(|document| (document.path.clone(), print(document, &fit))));
-        let mut bundled: Tree = self.bundle(&plugin).into_iter().filter(|(file, _)| is_bundled(file)).collect();
+        let mut bundled = self.bundle(&plugin).filter(is_bundled);
         workspace.add_hooks(&fit, project, &bundle, &mut payload, &mut tree, &mut bundled);
         let texts = tree.values().filter_map(|file| file.text().ok());
         if texts.into_iter().any(|text| text.contains(&bundle))
@@ -81,7 +83,7 @@ fn moved(plugin: &Plugin, bundle: &str, workspace: &Project) -> Plugin {
     let mut moved = plugin.clone();
     // The files stay in their old places too, for the hooks, whose root is still the plugin's.
     moved.files.retain(|file, _| path::within(file, workspace.folder).is_none());
-    moved.files.extend(plugin.files.iter().map(|(file, content)| (path::join(bundle, file), content.clone())));
+    moved.files.extend(plugin.files.placed_in(bundle));
     for document in &mut moved.documents {
         document.path = path::join(bundle, &document.path);
         let mut text = document.body.text.to_string();
@@ -90,6 +92,14 @@ fn moved(plugin: &Plugin, bundle: &str, workspace: &Project) -> Plugin {
         ends.sort_unstable();
         ends.into_iter().rev().for_each(|end| text.insert_str(end, &format!("/{bundle}")));
         document.body.text = text.into();
+        // What a document may run without asking must go on matching what its text says to run.
+        let root = token(facts_of("claude").skills.tokens.folders, Folder::Root).unwrap_or_default();
+        if let Some(tools) = document.frontmatter.get(APPROVED).filter(|tools| tools.to_string().contains(root)) {
+            let moved =
+                |tool: &Value| Value::from(json::text(tool).unwrap_or_default().replace(root, &format!("./{bundle}")));
+            let tools = tools.as_array().map_or_else(|| moved(tools), |tools| tools.iter().map(moved).collect());
+            document.frontmatter.set(APPROVED, tools);
+        }
         if document.kind == Kind::Agent && workspace.like == "claude" {
             PRIVILEGED.into_iter().for_each(|key| document.frontmatter.remove(key));
         }

@@ -1,12 +1,15 @@
 //! The one comparison by meaning. The report, `diff` and the safety check of `migrate` all use it.
 
+mod plugins;
+
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
 use indexmap::IndexMap;
 
+pub use self::plugins::{only_in, pairs, plugins};
 use crate::adapters::syntax::body;
-use crate::model::{Action, Body, Component, Document, Hook, Kind, Metadata, Part, Server, Text, Token};
+use crate::model::{Action, Body, Component, Document, Hook, Kind, Metadata, OptionValue, Part, Server, Text, Token};
 use crate::report::listing;
 
 /// One way in which the second component differs from the first.
@@ -156,7 +159,7 @@ fn servers(a: &Server, b: &Server, found: &mut Differences) {
     found.map("headers", "header", &a.headers, &b.headers);
     let value = |server: &Server, option| {
         server.options.get(option).map(|value| match value {
-            crate::model::OptionValue::Text(text) => crate::model::OptionValue::Text(meaning(text)),
+            OptionValue::Text(text) => OptionValue::Text(meaning(text)),
             other => other.clone(),
         })
     };

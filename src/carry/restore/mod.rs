@@ -1,17 +1,19 @@
 //! Puts back what the records hold. Whatever was edited since they were made stays as it is.
 
+mod servers;
+
 use std::collections::{HashMap, HashSet};
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::record::{self, Record};
-use super::{fields, hunks, origin, retranslated, without_text};
+use super::{fields, hunks, retranslated, without_text};
 use crate::adapters::syntax::hooks;
 use crate::fit::{METADATA, Moves};
-use crate::model::{Document, HookSet, Key, Kind, OptionValue, Plugin, Server, Text};
+use crate::model::{Document, Feature, HookSet, Key, Kind, Plugin};
 use crate::report::{Code, Finding, listing};
 use crate::tree::{Tree, digest};
 
@@ -39,7 +41,7 @@ pub fn restore(plugin: &mut Plugin, records: &[Record], carried: &Tree) -> serde
     }
     files(plugin, &groups, carried);
     documents(plugin, &groups, &mut done)?;
-    servers(plugin, &groups, &mut done)?;
+    servers::restore(plugin, &groups, &mut done)?;
     named(Kind::Setting, &mut plugin.settings, &groups, |_, _, _, _| {})?;
     named(Kind::LanguageServer, &mut plugin.language_servers, &groups, |_, _, _, _| {})?;
     done.runnable.extend(of_kind(&groups, Kind::LanguageServer).map(|(name, _)| format!("language server {name}")));
@@ -47,7 +49,8 @@ pub fn restore(plugin: &mut Plugin, records: &[Record], carried: &Tree) -> serde
     for record in groups.get("features").into_iter().flatten() {
         let [written, original] = [&record.written, &record.original]
             .map(|side| serde_json::from_value::<Vec<_>>(side.clone().unwrap_or_default()));
-        let (written, present) = (written?, std::mem::take(&mut plugin.features));
+        let (written, present): (HashSet<Feature>, IndexSet<Feature>) =
+            (written?.into_iter().collect(), plugin.features.drain(..).collect());
         plugin.features =
             original?.into_iter().filter(|feature| present.contains(feature) || !written.contains(feature)).collect();
         plugin.features.extend(present.into_iter().filter(|feature| !written.contains(feature)));
@@ -163,79 +166,6 @@ fn named<T: Serialize + Default + DeserializeOwned>(
         *map = record::ordered(std::mem::take(map), order);
     }
     Ok(())
-}
-
-fn servers(plugin: &mut Plugin, groups: &Groups, done: &mut Restored) -> serde_json::Result<()> {
-    follow_renames(plugin, groups);
-    named(Kind::Server, &mut plugin.servers, groups, |name, group, current: Option<&Server>, restored| {
-        done.runnable.push(format!("server {name}"));
-        let Some(current) = current else { return };
-        let now = fields(current);
-        let edited =
-            |field: &str| group.iter().any(|record| record.field.starts_with(field) && !record.still_holds(&now));
-        if current.is_local() && restored.command != current.command && (edited("/args") || edited("/command")) {
-            // Failing that, a wrapper's script and what it replaced make sense only whole.
-            let Server { command, args, env, cwd, .. } = unwrapped(current, group).unwrap_or_else(|| current.clone());
-            *restored = Server { command, args, env, cwd, ..restored.clone() };
-        }
-        let moved = !current.is_local() && written(group, "origin").is_some_and(|old| old != origin(current));
-        if moved {
-            let before = restored.clone();
-            restored.headers.clone_from(&current.headers);
-            restored.extra.clone_from(&current.extra);
-            restored.options.retain(|option, _| !option.authenticates());
-            let own = current.options.iter().filter(|(option, _)| option.authenticates());
-            restored.options.extend(own.map(|(option, value): (_, &OptionValue)| (*option, value.clone())));
-            if before != *restored {
-                let message =
-                    format!("Server {name} now points to {}, so its credentials are not restored.", origin(current));
-                done.findings.push(Code::CredentialDropped.say(message).about([Key(Kind::Server, name.to_owned())]));
-            }
-        }
-    })
-}
-
-/// The original of a server that we wrapped in `sh -c`, with the edits made since to the words after `exec`.
-fn unwrapped(current: &Server, group: &[&Record]) -> Option<Server> {
-    let script = group.iter().find_map(|record| match record.field.as_str() {
-        "/args" => record.written.as_ref()?.get(1),
-        field => record.written.as_ref().filter(|_| field == "/args/1"),
-    });
-    let mut as_written = current.clone();
-    let edited = std::mem::replace(as_written.args.get_mut(1)?, Text::from(script?.as_str()?.to_owned())).to_string();
-    let original = patched(Some(&as_written), group).ok()?.filter(|original| original.args != as_written.args)?;
-    let written = as_written.args.get(1)?.to_string();
-    let ((steps, old), (same_steps, new)) = (written.split_once("exec ")?, edited.split_once("exec ")?);
-    let known: HashMap<String, &Text> = shlex::split(old)?.into_iter().zip(original.words()).collect();
-    let word = |word: String| {
-        known
-            .get(&word)
-            .map(|text| (*text).clone())
-            .or_else(|| (!word.contains(['$', '|', '&', ';', '>'])).then(|| word.as_str().into()))
-    };
-    let mut words = shlex::split(new)
-        .filter(|_| steps == same_steps)?
-        .into_iter()
-        .map(word)
-        .collect::<Option<Vec<Text>>>()?
-        .into_iter();
-    Some(Server { command: words.next()?, args: words.collect(), ..original.clone() })
-}
-
-/// A restriction outlives a new name: a missing server is looked for by what it starts or connects to.
-fn follow_renames(plugin: &mut Plugin, groups: &Groups) {
-    let missing = of_kind(groups, Kind::Server)
-        .filter(|(name, group)| !plugin.servers.contains_key(*name) && written(group, "key").is_none());
-    let by_origin: HashMap<&str, &Vec<&Record>> =
-        missing.filter_map(|(_, group)| Some((written(group, "origin")?, group))).collect();
-    for (_, server) in
-        plugin.servers.iter_mut().filter(|(name, _)| !groups.contains_key(format!("server {name}").as_str()))
-    {
-        if let Some(Ok(Some(old))) = by_origin.get(origin(server).as_str()).map(|group| patched(Some(&*server), group))
-        {
-            server.options.extend(old.options.into_iter().filter(|(option, _)| option.restricts()));
-        }
-    }
 }
 
 /// Copies that we derived go, unless they were edited: then they are that client's own variant.

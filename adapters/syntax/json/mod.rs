@@ -1,12 +1,15 @@
 //! JSON as people save it: with a BOM, comments or trailing commas.
 
+mod value;
+
 use std::collections::HashMap;
 
 use jsonc_parser::cst::{CstInputValue, CstNode, CstRootNode};
 use jsonc_parser::{CollectOptions, ParseOptions, ast, common::Ranged};
 use serde_json::Value;
 
-use super::{BOM, SyntaxError, line_at};
+pub use self::value::*;
+use super::{BOM, SyntaxError, line_at, lines_of};
 use crate::limits;
 use crate::model::Object;
 
@@ -41,7 +44,7 @@ fn syntax_tree<'a>(text: &'a str, options: &ParseOptions) -> Result<ast::Value<'
             }
         })?
         .value
-        .ok_or_else(|| SyntaxError { line: 1, message: "the file holds no value".into() })
+        .ok_or_else(|| SyntaxError::whole("the file holds no value"))
 }
 
 /// A key given twice with different values is an error: clients disagree on which one counts.
@@ -106,7 +109,7 @@ pub fn strict_fault(text: &str) -> Option<SyntaxError> {
 
 /// The line of every member and item, by JSON pointer.
 pub fn lines(text: &str) -> HashMap<String, usize> {
-    let line_ends: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
+    let line_at = lines_of(text);
     let root = syntax_tree(text, &ParseOptions::default()).ok();
     let mut pending: Vec<_> = root.iter().map(|node| (String::new(), node.start(), node)).collect();
     let mut lines = HashMap::new();
@@ -120,13 +123,13 @@ pub fn lines(text: &str) -> HashMap<String, usize> {
             }
             _ => {}
         }
-        lines.insert(at, 1 + line_ends.partition_point(|end| *end < start));
+        lines.insert(at, line_at(start));
     }
     lines
 }
 
-pub fn print(value: &Value) -> String {
-    format!("{value:#}\n")
+pub fn print(value: &impl serde::Serialize) -> String {
+    serde_json::to_string_pretty(value).unwrap_or_default() + "\n"
 }
 
 /// `text` with the least change that makes it say `value`: comments, order, indentation and line ends stay.
@@ -168,7 +171,7 @@ pub fn update(text: &str, value: &Value) -> Option<String> {
     Some(root.to_string())
 }
 
-pub fn input(value: &Value) -> CstInputValue {
+fn input(value: &Value) -> CstInputValue {
     match value {
         Value::Null => CstInputValue::Null,
         Value::Bool(flag) => CstInputValue::Bool(*flag),
@@ -177,80 +180,4 @@ pub fn input(value: &Value) -> CstInputValue {
         Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
         Value::Object(map) => CstInputValue::Object(map.iter().map(|(key, item)| (key.clone(), input(item))).collect()),
     }
-}
-
-/// The pointer of a member.
-pub fn child(pointer: &str, key: &str) -> String {
-    format!("{pointer}/{}", key.replace('~', "~0").replace('/', "~1"))
-}
-
-/// The pointer of the parent, and the member's key.
-pub fn split(pointer: &str) -> Option<(&str, String)> {
-    pointer.rsplit_once('/').map(|(parent, key)| (parent, key.replace("~1", "/").replace("~0", "~")))
-}
-
-/// Removes a member, and each object that this leaves empty.
-pub fn take(root: &mut Value, pointer: &str) -> Option<Value> {
-    let (parent, key) = split(pointer)?;
-    let object = root.pointer_mut(parent)?.as_object_mut()?;
-    let value = object.shift_remove(&key)?;
-    if object.is_empty() {
-        take(root, parent);
-    }
-    Some(value)
-}
-
-/// The object at `pointer`, made if need be.
-pub fn object_at<'a>(root: &'a mut Value, pointer: &str) -> Option<&'a mut Object> {
-    if root.pointer(pointer).is_none_or(|found| !found.is_object()) {
-        put(root, pointer, Object::new().into());
-    }
-    root.pointer_mut(pointer)?.as_object_mut()
-}
-
-pub fn put(root: &mut Value, pointer: &str, value: Value) {
-    match split(pointer) {
-        None => *root = value,
-        Some((parent, key)) => _ = object_at(root, parent).map(|object| object.insert(key, value)),
-    }
-}
-
-/// A string, or a number or flag that was meant as one.
-pub fn text(value: &Value) -> Option<String> {
-    match value {
-        Value::String(text) => Some(text.clone()),
-        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
-        _ => None,
-    }
-}
-
-/// The items of a list, or a lone value as a list of one.
-pub fn items(value: &Value) -> &[Value] {
-    match value {
-        Value::Array(items) => items,
-        Value::Null => &[],
-        lone => std::slice::from_ref(lone),
-    }
-}
-
-/// The strings in the list at `pointer`.
-pub fn texts<'a>(root: &'a Value, pointer: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-    items(root.pointer(pointer).unwrap_or_default()).iter().filter_map(Value::as_str)
-}
-
-/// The members of an object; none for anything else.
-pub fn members(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
-    value.as_object().into_iter().flatten()
-}
-
-pub fn is_text_list(value: &Value) -> bool {
-    value.as_array().is_some_and(|items| items.iter().all(Value::is_string))
-}
-
-pub fn is_text_map(value: &Value) -> bool {
-    value.as_object().is_some_and(|map| map.values().all(Value::is_string))
-}
-
-pub fn rename(root: &mut Value, old: &str, new: &str) {
-    take(root, old).into_iter().for_each(|value| put(root, new, value));
 }

@@ -1,4 +1,6 @@
-//! `migrate` and `sync`.
+//! `migrate`.
+
+mod markdown;
 
 use std::io;
 use std::path::PathBuf;
@@ -6,16 +8,13 @@ use std::path::PathBuf;
 use anstyle::Style;
 use clap::Args;
 use indexmap::{IndexMap, IndexSet};
-use plugconv::{
-    Client, Error, Input, Migration, MigrationOutcome, MigrationReport, Readiness, Synchronization, View, count,
-    listing,
-};
+use plugconv::{Client, Error, Migration, MigrationReport, Readiness, View, count, listing};
 
-use super::terminal::{self, BOLD, DIM, GOOD, Terminal, WARNING, clean, title, word};
+use super::terminal::{BOLD, DIM, GOOD, Terminal, WARNING, title, word};
 use super::{Verdict, args};
 
 #[derive(Args)]
-pub struct Migrate {
+pub struct Arguments {
     /// A repository or a plugin
     #[arg(value_name = "DIR", default_value = ".")]
     folder: PathBuf,
@@ -42,31 +41,11 @@ pub struct Migrate {
     json: bool,
 }
 
-#[derive(Args)]
-pub struct Sync {
-    /// A migrated repository or plugin
-    #[arg(value_name = "DIR", default_value = ".")]
-    folder: PathBuf,
-    /// Write nothing, and fail if a file is stale, missing or edited
-    #[arg(long)]
-    check: bool,
-    /// Overwrite generated files that were edited by hand
-    #[arg(long, conflicts_with = "check")]
-    force: bool,
-    /// Print one JSON document, as schemas/sync.schema.json describes
-    #[arg(long)]
-    json: bool,
-}
-
-fn input(path: &std::path::Path) -> Input {
-    Input { progress: Some(terminal::progress), ..Input::new(path) }
-}
-
-pub fn migrate(arguments: Migrate) -> Verdict {
-    let Migrate { folder, clients, write, prune, allow_dirty, .. } = arguments;
-    let outcome = Migration { input: input(&folder), clients, prune, write, allow_dirty }.run()?;
+pub fn run(arguments: Arguments) -> Verdict {
+    let Arguments { folder, clients, write, prune, allow_dirty, .. } = arguments;
+    let outcome = Migration { input: args::input(folder.clone()), clients, prune, write, allow_dirty }.run()?;
     if let Some(path) = arguments.report {
-        std::fs::write(&path, markdown(&outcome)).map_err(|cause| Error::Io { path, cause })?;
+        std::fs::write(&path, markdown::summary(&outcome)).map_err(|cause| Error::Io { path, cause })?;
     }
     let mut stdout = Terminal::stdout();
     if arguments.json {
@@ -198,69 +177,4 @@ fn groups(plugins: &[MigrationReport]) -> Vec<(Style, Vec<String>)> {
         rows.extend(causes.into_iter().map(row));
     }
     rows
-}
-
-/// A plugin's text must not become markup, a mention or another table cell.
-fn escaped(text: &str) -> String {
-    clean(text).chars().map(|c| if "\\`*_[]<>|#@&!~".contains(c) { format!("\\{c}") } else { c.into() }).collect()
-}
-
-fn markdown(outcome: &MigrationOutcome) -> String {
-    let row = |cells: Vec<String>| {
-        format!("| {} |\n", cells.iter().map(|cell| escaped(cell.trim())).collect::<Vec<_>>().join(" | "))
-    };
-    let table = |heads: &[&str], rows: String| {
-        format!("{}|{}\n{rows}\n", row(heads.iter().map(|head| (*head).into()).collect()), " --- |".repeat(heads.len()))
-    };
-    let bullets = |lines: Vec<String>| {
-        if lines.is_empty() {
-            String::new()
-        } else {
-            lines.iter().map(|line| format!("- {}\n", escaped(line))).collect::<String>() + "\n"
-        }
-    };
-    let said = |finding: &plugconv::Finding| {
-        format!("{} ({}) {}", finding.place, finding.code.id(), finding.message).trim().to_owned()
-    };
-    let mut text = "# Migration to Agent Plugins 1.0.0\n\nThe standard files become the source of truth; `plugconv sync` regenerates the vendor files from them.\n\n".to_owned();
-    text += &table(
-        &["Plugins", "Status", "Details"],
-        groups(&outcome.plugins).into_iter().map(|(_, cells)| row(cells)).collect(),
-    );
-    text += &bullets(outcome.findings.iter().map(said).collect());
-    for plugin in outcome.plugins.iter().filter(|plugin| plugin.status != Readiness::Current) {
-        text += &format!("## {}: {}\n\n", escaped(&plugin.name), label(plugin.status).1);
-        if !plugin.clients.is_empty() {
-            text += &table(&COLUMNS, transitions(plugin).map(row).collect());
-        }
-        text += &bullets(plugin.changes.iter().cloned().chain(plugin.findings.iter().map(said)).collect());
-    }
-    text.trim_end().to_owned() + "\n"
-}
-
-pub fn sync(Sync { folder, check, force, json }: Sync) -> Verdict {
-    let outcome = Synchronization { input: input(&folder), check, force }.run()?;
-    let mut stdout = Terminal::stdout();
-    if json {
-        stdout.json(&outcome)?;
-        return Ok(outcome.succeeded());
-    }
-    stdout.patch(&outcome.patch)?;
-    let mut out = if outcome.succeeded() { stdout } else { Terminal::stderr() };
-    outcome.written.iter().try_for_each(|file| out.line(format_args!("  updated {}", clean(file))))?;
-    let behind =
-        outcome.plugins.iter().filter(|plugin| plugin.findings.iter().any(|finding| finding.is_error())).count();
-    let plugins = count(outcome.plugins.len(), "plugin");
-    match (outcome.succeeded(), behind) {
-        (true, _) => out.line(format_args!("{GOOD}In step{GOOD:#}: {plugins}."))?,
-        (false, 0) => out.line(format_args!("{WARNING}Not in step.{WARNING:#}"))?,
-        (false, _) => out.line(format_args!("{WARNING}Not in step{WARNING:#}: {behind} of {plugins}."))?,
-    }
-    let own = outcome
-        .plugins
-        .iter()
-        .flat_map(|plugin| plugin.findings.iter().map(|finding| (plugin.source.as_path(), finding)));
-    out.findings(outcome.findings.iter().map(|finding| (folder.as_path(), finding)).chain(own), &[])?;
-    out.finish()?;
-    Ok(outcome.succeeded())
 }

@@ -1,0 +1,92 @@
+//! Values by JSON pointer, and values of the type that their author meant.
+
+use std::borrow::Cow;
+
+use serde_json::Value;
+
+use crate::model::Object;
+
+/// The pointer of a member.
+pub fn child(pointer: &str, key: &str) -> String {
+    match key.contains(['~', '/']) {
+        true => [pointer, "/", &key.replace('~', "~0").replace('/', "~1")].concat(),
+        false => [pointer, "/", key].concat(),
+    }
+}
+
+/// The pointer of the parent, and the member's key.
+pub fn split(pointer: &str) -> Option<(&str, Cow<'_, str>)> {
+    let (parent, key) = pointer.rsplit_once('/')?;
+    Some((parent, if key.contains('~') { key.replace("~1", "/").replace("~0", "~").into() } else { key.into() }))
+}
+
+/// The member of nested objects at `pointer`. Unlike [`Value::pointer`], it allocates nothing.
+pub fn get<'a>(root: &'a Value, pointer: &str) -> Option<&'a Value> {
+    split(pointer).map_or(pointer.is_empty().then_some(root), |(parent, key)| get(root, parent)?.get(&*key))
+}
+
+/// Removes a member, and each object that this leaves empty.
+pub fn take(root: &mut Value, pointer: &str) -> Option<Value> {
+    let (parent, key) = split(pointer)?;
+    let object = root.pointer_mut(parent)?.as_object_mut()?;
+    let value = object.shift_remove(&*key)?;
+    if object.is_empty() {
+        take(root, parent);
+    }
+    Some(value)
+}
+
+/// The object at `pointer`, made if need be.
+pub fn object_at<'a>(root: &'a mut Value, pointer: &str) -> Option<&'a mut Object> {
+    if root.pointer(pointer).is_none_or(|found| !found.is_object()) {
+        put(root, pointer, Object::new().into());
+    }
+    root.pointer_mut(pointer)?.as_object_mut()
+}
+
+pub fn put(root: &mut Value, pointer: &str, value: Value) {
+    match split(pointer) {
+        None => *root = value,
+        Some((parent, key)) => _ = object_at(root, parent).map(|object| object.insert(key.into(), value)),
+    }
+}
+
+pub fn rename(root: &mut Value, old: &str, new: &str) {
+    take(root, old).into_iter().for_each(|value| put(root, new, value));
+}
+
+/// A string, or a number or flag that was meant as one.
+pub fn text(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
+        _ => None,
+    }
+}
+
+/// The items of a list, or a lone value as a list of one.
+pub fn items(value: &Value) -> &[Value] {
+    match value {
+        Value::Array(items) => items,
+        Value::Null => &[],
+        lone => std::slice::from_ref(lone),
+    }
+}
+
+/// The strings in the list at `pointer`.
+pub fn texts<'a>(root: &'a Value, pointer: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+    items(get(root, pointer).unwrap_or_default()).iter().filter_map(Value::as_str)
+}
+
+/// The members of an object; none for anything else.
+pub fn members(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    value.as_object().into_iter().flatten()
+}
+
+pub fn is_text_list(value: &Value) -> bool {
+    value.as_array().is_some_and(|items| items.iter().all(Value::is_string))
+}
+
+pub fn is_text_map(value: &Value) -> bool {
+    value.as_object().is_some_and(|map| map.values().all(Value::is_string))
+}

@@ -1,0 +1,166 @@
+//! Makes the vendor files from the standard ones.
+
+mod namespaces;
+mod vendor;
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::adopt::is_lower;
+use super::truth::{own_hooks, sources, standard_plugin};
+use super::{CONFIG, Serving, Stored};
+use crate::GENERATED_FOLDER;
+use crate::adapters::Format;
+use crate::adapters::syntax::hooks::bridge;
+use crate::adapters::syntax::reader::Parsed;
+use crate::adapters::syntax::{data, json};
+use crate::carry::{self, Home};
+use crate::client::Client;
+use crate::fit::{self, Brief};
+use crate::model::{Metadata, Plugin};
+use crate::report::{Code, Finding, Place};
+use crate::secrets;
+use crate::tree::{File, Tree, path};
+
+/// A vendor may read these too, but never gets to write them.
+pub const STANDARD_FILES: [&str; 2] = ["plugin.json", "mcp.json"];
+
+#[derive(Default)]
+pub struct Generated {
+    /// The whole folder, without `plugconv.toml` and the state being brought up to date.
+    pub tree: Tree,
+    pub paths: BTreeSet<String>,
+    pub metadata: Metadata,
+    pub findings: Vec<Finding>,
+}
+
+struct Generator<'a> {
+    stored: &'a Stored,
+    /// The files as they are now, whose comments and layout are kept.
+    earlier: &'a Tree,
+    /// The plugin with all that the standard files cannot hold.
+    common: Plugin,
+    /// Hook files that their authors keep by hand.
+    hook_files: HashSet<String>,
+    name: &'a str,
+    out: Generated,
+}
+
+/// `earlier` has the vendor files that are there now. `listing` is the plugin's entry in a marketplace.
+pub fn generate(
+    tree: &Tree,
+    earlier: &Tree,
+    stored: &Stored,
+    name: &str,
+    listing: Option<&serde_json::Value>,
+) -> Generated {
+    let kept = tree.filter(|file| !stored.state.generated.contains_key(file));
+    let mut sources = sources(tree, stored);
+    let (_, mut findings) = secrets::scrub(&mut sources);
+    let Parsed { plugin: mut common, findings: faults, .. } = standard_plugin(&sources, name);
+    findings.extend(faults.into_iter().filter(|fault| fault.is_error() || fault.code == Code::ServerInvalid));
+    if !sources.contains_key(Format::STANDARD.manifest()) {
+        findings.push(Code::NoPlugin.say("There is a plugconv.toml here, but no plugin.json."));
+    }
+    let namespaced = common.hooks.clone();
+    common.hooks.extend(own_hooks(earlier, stored, name, listing, &mut findings));
+    let hook_files: HashSet<String> = common.hooks.iter().filter_map(|set| set.path.clone()).collect();
+    common.files = common.files.filter(|file| !hook_files.contains(file));
+    let out = Generated { tree: kept, metadata: common.metadata.clone(), findings, paths: BTreeSet::new() };
+    let mut generator = Generator { stored, earlier, common, hook_files, name, out };
+    generator.common = generator.restored(None);
+    if generator.out.findings.iter().any(Finding::is_error) {
+        return generator.out;
+    }
+    let has_files = |format: &Format| {
+        let adopted = stored.state.homes.iter().any(|home| home.format == *format);
+        let mut own = stored.config.served().filter(|(client, _)| client.target.format == *format);
+        own.any(|(_, serving)| serving == Serving::Files || serving == Serving::Folder && adopted)
+    };
+    Format::all()
+        .filter(|format| *format != Format::STANDARD)
+        .filter(has_files)
+        .for_each(|format| generator.vendor_files(format));
+    generator.namespaces(&namespaced);
+    for (client, _) in stored.config.served().filter(|(_, serving)| *serving == Serving::Folder) {
+        generator.folder(client);
+    }
+    generator.out
+}
+
+impl Generator<'_> {
+    fn restored(&mut self, format: Option<Format>) -> Plugin {
+        let mut plugin = self.common.clone();
+        match carry::restore(&mut plugin, &self.stored.records(format), &Tree::default()) {
+            Ok(restored) => self.out.findings.extend(restored.findings),
+            Err(cause) => self
+                .out
+                .findings
+                .push(Code::FileUnreadable.at(Place::file(CONFIG), format!("A difference makes no sense: {cause}."))),
+        }
+        plugin
+    }
+
+    fn plugin_for(&mut self, format: Format) -> Plugin {
+        let mut plugin = self.restored(Some(format));
+        let manifest = format.detect(self.earlier).and_then(|file| Some((data::at(self.earlier, &file)?, file)));
+        let released = manifest.and_then(|(manifest, file)| Some((json::text(manifest.get("version")?)?, file)));
+        if let Some((released, file)) =
+            released.filter(|(old, _)| plugin.metadata.version.as_ref().is_some_and(|new| is_lower(new, old)))
+        {
+            let message = format!("It keeps version {released}, which is higher than that in plugin.json.");
+            self.out.findings.push(Code::VersionKept.at(Place::file(&file), message));
+            plugin.metadata.version = Some(released);
+        }
+        plugin
+    }
+
+    /// Whether another file, which says something else, is already at this path.
+    fn is_taken(&self, path: &str, file: &File) -> bool {
+        let is_standard = STANDARD_FILES.contains(&path);
+        let is_adopted =
+            self.stored.is_new() && !self.out.paths.contains(path) && !is_standard && self.is_vendor_file(path);
+        let agrees = |other: &File| {
+            other.is(file)
+                || other.fingerprint() == file.fingerprint()
+                || data::read(path, other).is_ok_and(|other| data::read(path, file) == Ok(other))
+        };
+        self.out.tree.get(path).map_or(is_standard, |other| !is_adopted && !agrees(other))
+    }
+
+    /// During a migration, whether a file is one that the vendors' manifests led to.
+    fn is_vendor_file(&self, path: &str) -> bool {
+        let mentions = |home: &Home| {
+            home.layout.manifest == path
+                || home.layout.servers.values().any(|(file, _)| file == path)
+                || home.format.facts().servers.file == Some(path)
+        };
+        self.stored.state.homes.iter().any(mentions)
+    }
+
+    fn put(&mut self, path: String, file: File, client: &str) {
+        if self.is_taken(&path, &file) {
+            let message =
+                format!("{client} needs other contents here than the file has, or than another client needs.");
+            return self.out.findings.push(Code::OutputCollision.at(Place::file(&path), message));
+        }
+        if !STANDARD_FILES.contains(&path.as_str()) && self.out.paths.insert(path.clone()) {
+            let unchanged = self.earlier.get(&path).filter(|old| old.fingerprint() == file.fingerprint());
+            self.out.tree.insert(path, unchanged.cloned().unwrap_or(file));
+        }
+    }
+
+    fn folder(&mut self, client: &Client) {
+        let (facts, plugin) = (client.target, self.plugin_for(client.target.format));
+        let origin = self.stored.origin();
+        let fitted = fit::fit(plugin, Brief::new(facts, origin)).plugin;
+        let is_needed = |file: &str| {
+            path::name(file) != "marketplace.json" && !self.out.paths.contains(file) || self.hook_files.contains(file)
+        };
+        let plain: HashSet<&String> =
+            fitted.files.keys().filter(|file| !is_needed(file) && *file != bridge::FILE).collect();
+        let files: Vec<_> = facts.write(&fitted, None).into_iter().filter(|(file, _)| !plain.contains(file)).collect();
+        for (file, content) in files {
+            self.put(format!("{GENERATED_FOLDER}/{}/{file}", client.name), content, self.name);
+        }
+    }
+}

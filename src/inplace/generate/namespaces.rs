@@ -1,0 +1,50 @@
+//! The parts of the standard package that follow from the rest: the namespaces' hooks, and the overlay.
+
+use super::Generator;
+use crate::adapters::Format;
+use crate::adapters::syntax::hooks::bridge;
+use crate::adapters::syntax::{data, json};
+use crate::fit::{self, Brief};
+use crate::model::{HookSet, Plugin};
+use crate::tree::Tree;
+
+impl Generator<'_> {
+    pub(super) fn namespaces(&mut self, namespaced: &[HookSet]) {
+        let facts = Format::STANDARD.facts();
+        if self.common.hooks.is_empty() && self.common.servers.is_empty() {
+            return;
+        }
+        let plugin = Plugin { documents: Vec::new(), ..self.common.clone() };
+        let origin = self.stored.origin();
+        let mut fitted = fit::fit_in_place(plugin, Brief::new(facts, origin)).plugin;
+        fitted.hooks.retain(|set| namespaced.iter().all(|own| own.format != set.format));
+        let written = facts.write(&Plugin { files: Tree::default(), ..fitted.clone() }, None);
+        let overlays = Format::all().skip(1).map(Format::manifest).filter(|overlay| !self.out.paths.contains(*overlay));
+        let mut wanted = written.only(overlays);
+        wanted.update(written.only(fitted.hooks.iter().filter_map(|set| set.path.as_ref())));
+        data::keep_layout(&mut wanted, self.earlier);
+        for (file, content) in wanted {
+            if self.stored.is_new() {
+                // What an earlier overlay forwarded is among the differences now.
+                self.out.tree.remove(&file);
+            }
+            self.put(file, content, facts.title);
+        }
+        if let Some(script) = fitted.files.get(bridge::FILE).filter(|_| !self.out.tree.contains_key(bridge::FILE)) {
+            self.put(bridge::FILE.into(), script.clone(), facts.title);
+        }
+        // A namespace's hooks load only if the manifest names them.
+        let manifest = Format::STANDARD.manifest();
+        let (Some(mut own), Some(complete)) =
+            (data::at(&self.out.tree, manifest).cloned(), data::at(&written, manifest))
+        else {
+            return;
+        };
+        for hooks in facts.hooks.iter().filter(|hooks| fitted.hooks.iter().any(|set| set.format == hooks.format)) {
+            hooks.location.key.and_then(|key| complete.pointer(key).map(|path| json::put(&mut own, key, path.clone())));
+        }
+        if let Some(file) = self.out.tree.get_mut(manifest) {
+            *file = file.with(data::reprint(manifest, file.text().unwrap_or_default(), &own));
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! One vendor's files, beside those of the standard and of the other vendors.
+
+use std::collections::HashSet;
+
+use super::Generator;
+use crate::adapters::Format;
+use crate::adapters::syntax::hooks::bridge;
+use crate::adapters::syntax::mcp;
+use crate::carry::Home;
+use crate::fit::{self, Brief};
+use crate::model::{HookSet, Key, Kind, Layout, Plugin};
+use crate::tree::{Tree, path};
+
+impl Generator<'_> {
+    pub(super) fn vendor_files(&mut self, format: Format) {
+        let adopted = self.stored.state.homes.iter().find(|home| home.format == format);
+        let plugin = self.fitted(format, adopted);
+        let files = self.written(&plugin, self.home(format, adopted));
+        let derived = plugin.hooks.iter().filter(|set| self.is_derived(set)).filter_map(|set| set.path.as_ref());
+        let derived: HashSet<&String> = derived.collect();
+        for (file, content) in files {
+            if derived.contains(&file) || !self.hook_files.contains(&file) && path::within(&file, "skills").is_none() {
+                self.put(file, content, format.facts().title);
+            }
+        }
+    }
+
+    /// Whether hooks are a translation, rather than kept by their author.
+    fn is_derived(&self, set: &HookSet) -> bool {
+        self.common.hooks.iter().all(|own| own.key() != set.key())
+    }
+
+    fn fitted(&mut self, format: Format, adopted: Option<&Home>) -> Plugin {
+        let (facts, mut plugin) = (format.facts(), self.plugin_for(format));
+        // An adopted client has the hooks that its author gave it, and no translation of another's.
+        plugin.hooks.retain(|set| adopted.is_none() || set.format == format);
+        let skills = plugin
+            .documents
+            .iter()
+            .filter(|document| document.kind == Kind::Skill)
+            .map(|skill| skill.key().to_string());
+        let exempt: HashSet<String> = skills.chain(adopted.iter().flat_map(|home| home.exempt.clone())).collect();
+        let mut plugin = fit::fit_in_place(plugin, Brief { exempt: &exempt, ..Brief::new(facts, format) }).plugin;
+        // Every client would load a skill that stands in for something else, so there is none here.
+        plugin
+            .documents
+            .retain(|document| document.kind != Kind::Skill || exempt.contains(&document.key().to_string()));
+        if facts.hooks.iter().all(|hooks| hooks.location.key.is_some()) {
+            let derived = plugin.hooks.iter_mut().filter(|set| self.is_derived(set));
+            derived.for_each(|set| set.path = Some(format!("hooks/{format}.json")));
+        }
+        plugin
+    }
+
+    /// Where its files go, and how they are spelled.
+    fn home(&self, format: Format, adopted: Option<&Home>) -> Home {
+        let layout = Layout { manifest: format.manifest().to_owned(), ..Layout::default() };
+        let mut home = adopted.cloned().unwrap_or(Home {
+            format,
+            layout,
+            exempt: Vec::new(),
+            spelling: Vec::new(),
+            remarked: Tree::default(),
+        });
+        home.remarked = self.earlier.clone();
+        // A declared folder may hold only another vendor's generated files, which this writer does not see.
+        let folders = home
+            .layout
+            .declared
+            .values()
+            .flatten()
+            .filter(|spelled| self.earlier.has_folder(&path::resolve("", spelled)));
+        home.layout.dangling.extend(folders.cloned().collect::<Vec<_>>());
+        if home.layout.manifest == Format::STANDARD.manifest() {
+            relocate(&mut home, Format::STANDARD.manifest(), format.manifest());
+            home.layout.manifest = format.manifest().to_owned();
+        }
+        home
+    }
+
+    /// If another file is where its servers belong, they go beside its manifest.
+    fn written(&self, plugin: &Plugin, mut home: Home) -> Tree {
+        let (facts, own_folder) = (home.format.facts(), path::parent(home.format.manifest()));
+        let write = |home: &Home| {
+            let (plain, written) = (&plugin.files, facts.write(plugin, Some(&home.layout)));
+            let mut tree = written.clone();
+            home.respell(&mut tree);
+            let is_plain = |file: &str, tree: &Tree| plain.get(file).zip(tree.get(file)).is_some_and(|(a, b)| a.is(b));
+            tree.filter(|file| !(is_plain(file, &written) && is_plain(file, &tree)) || file == bridge::FILE)
+        };
+        let mut files = write(&home);
+        let is_server_file =
+            |file: &str| facts.servers.file == Some(file) || home.layout.servers.values().any(|(own, _)| own == file);
+        let taken = files.iter().find(|(file, content)| {
+            is_server_file(file) && **file != home.layout.manifest && self.is_taken(file, content)
+        });
+        let own = path::join(own_folder, "mcp.json");
+        let moved_earlier =
+            self.stored.state.generated.contains_key(&own).then(|| facts.servers.file.unwrap_or_default().to_owned());
+        if let Some(taken) = taken.map(|(file, _)| file.clone()).or(moved_earlier.filter(|_| !is_server_file(&own))) {
+            relocate(&mut home, &taken, &own);
+            home.layout.declared.shift_remove(mcp::WRAPPER);
+            let wrapper = |label: &String| {
+                home.layout.servers.get(label).map_or(mcp::WRAPPER.to_owned(), |(_, wrapper)| wrapper.clone())
+            };
+            let labels = plugin.servers.keys().map(|name| Key(Kind::Server, name.clone()).to_string());
+            let places: Vec<_> = labels.map(|label| (label.clone(), (own.clone(), wrapper(&label)))).collect();
+            home.layout.servers.extend(places);
+            files = write(&home);
+        }
+        files
+    }
+}
+
+/// Makes a vendor's file go to another path, spelled and laid out as it was.
+fn relocate(home: &mut Home, old: &str, new: &str) {
+    home.spelling
+        .iter_mut()
+        .filter(|record| record.component == old)
+        .for_each(|record| record.component = new.to_owned());
+    home.layout.servers.values_mut().filter(|(file, _)| file == old).for_each(|(file, _)| *file = new.to_owned());
+    if let Some(file) = home.remarked.get(old).cloned() {
+        home.remarked.entry(new.to_owned()).or_insert(file);
+    }
+}

@@ -1,0 +1,166 @@
+//! Tries ways of serving the clients, and sees what each would lose.
+
+use std::collections::{HashMap, HashSet};
+
+use super::adopt::Adopted;
+use super::generate::{Generated, STANDARD_FILES, generate};
+use super::losses::losses;
+use super::serve::{Served, Wishes, blocks};
+use super::{Serving, Stored};
+use crate::GENERATED_FOLDER;
+use crate::adapters::Format;
+use crate::client::Client;
+use crate::model::{Component, Kind};
+use crate::pipeline::{Loaded, Source, load};
+use crate::tree::Tree;
+
+pub struct Trial<'a> {
+    pub source: &'a Source,
+    pub adopted: &'a Adopted,
+    pub stored: Stored,
+    pub served: &'a mut [Served],
+    /// What each new client would load from a copy of its own.
+    pub wanted: HashMap<&'static str, Loaded>,
+}
+
+type Losers = Vec<(&'static Client, Vec<String>)>;
+
+/// One way of serving them all.
+pub struct Attempt {
+    pub generated: Generated,
+    pub lost: Losers,
+}
+
+impl Attempt {
+    /// The fewer the better. An error outweighs any loss.
+    fn faults(&self) -> (usize, usize) {
+        (self.generated.findings.iter().filter(|finding| finding.is_error()).count(), self.lost.len())
+    }
+}
+
+impl Trial<'_> {
+    /// The best way that it finds, which `stored` and `served` then describe. The `new` clients have no files yet.
+    pub fn search(&mut self, new: &[&'static Client], wishes: &Wishes) -> Attempt {
+        self.learn_what_is_wanted(new);
+        let mut best = self.run();
+        // A new client's files may be in another's way, so it is the first to get a folder of its own.
+        for client in new.iter().rev().filter(|client| client.target.format != Format::STANDARD) {
+            let in_the_way = !client.reads_standard() && best.faults() != (0, 0);
+            if in_the_way || best.lost.iter().any(|(loser, _)| loser == client) {
+                best = self.with(client, Serving::Folder, best, |old, new| new.faults() < old.faults());
+            }
+        }
+        let listed = best.lost.iter().map(|(client, _)| *client).filter(|client| (wishes.is_listed)(client));
+        for client in listed.collect::<Vec<_>>() {
+            best = self.with(client, Serving::Folder, best, |_, _| true);
+        }
+        let prunable = |(client, serving): &(&Client, Serving)| {
+            wishes.prune && *serving == Serving::Files && client.reads_standard()
+        };
+        for (client, _) in self.stored.config.served().filter(prunable).collect::<Vec<_>>() {
+            best = self.with(client, Serving::Standard, best, |old, new| new.faults() <= old.faults());
+        }
+        best
+    }
+
+    fn generate(&self, stored: &Stored) -> Generated {
+        let mut tree = self.adopted.tree.clone();
+        if stored.is_new() {
+            // On the first run, a vendor's files are not yet listed as generated. Those of a pruned one go.
+            let kept: HashSet<Format> = stored
+                .config
+                .served()
+                .filter(|(_, how)| *how != Serving::Standard)
+                .map(|(client, _)| client.target.format)
+                .collect();
+            for home in stored.state.homes.iter().filter(|home| !kept.contains(&home.format)) {
+                let servers =
+                    home.layout.servers.values().map(|(file, _)| file.as_str()).chain(home.format.facts().servers.file);
+                servers
+                    .chain([home.layout.manifest.as_str()])
+                    .filter(|file| !STANDARD_FILES.contains(file))
+                    .for_each(|file| _ = tree.remove(file));
+            }
+        }
+        generate(&tree, &self.adopted.vendor, stored, &self.source.folder.name, self.source.folder.listing.as_ref())
+    }
+
+    fn learn_what_is_wanted(&mut self, new: &[&'static Client]) {
+        for client in new.iter().filter(|client| client.target.format != Format::STANDARD) {
+            let mut stored = self.stored.clone();
+            stored.config.clients = [(client.name.to_owned(), Serving::Folder)].into();
+            let loaded =
+                load_as_served(client, Some(Serving::Folder), &self.generate(&stored).tree, &self.source.folder.name);
+            self.wanted.extend(loaded.map(|loaded| (client.name, loaded)));
+        }
+    }
+
+    fn run(&mut self) -> Attempt {
+        let generated = self.generate(&self.stored);
+        self.look(&generated.tree);
+        Attempt {
+            generated,
+            lost: self.losers(|client| blocks(client, self.source) || self.wanted.contains_key(client.name)),
+        }
+    }
+
+    /// Serves one client in another way, and keeps that if it is `better`.
+    fn with(
+        &mut self,
+        client: &Client,
+        serving: Serving,
+        old: Attempt,
+        better: impl Fn(&Attempt, &Attempt) -> bool,
+    ) -> Attempt {
+        let config = self.stored.config.clone();
+        self.stored.config.clients.insert(client.name.to_owned(), serving);
+        let new = self.run();
+        if better(&old, &new) {
+            return new;
+        }
+        self.stored.config = config;
+        self.look(&old.generated.tree);
+        old
+    }
+
+    fn look(&mut self, tree: &Tree) {
+        for Served { client, before, after, .. } in self.served.iter_mut() {
+            let serving = self.stored.config.clients.get(client.name).copied();
+            // A client that is not served, and had nothing, has nothing to lose.
+            if serving.is_some() || before.is_some() {
+                *after = load_as_served(client, serving, tree, &self.source.folder.name);
+            }
+        }
+    }
+
+    pub fn losers(&self, matters: impl Fn(&Client) -> bool) -> Losers {
+        let lost = |Served { client, before, after, .. }: &Served| {
+            // On a later run the author's own edits are in play, and only a new client's needs are checked.
+            let is_first =
+                self.stored.is_new() || self.stored.config.clients.len() > self.adopted.stored.config.clients.len();
+            let is_copy = self.adopted.stored.config.clients.get(client.name) == Some(&Serving::Folder);
+            let mut lost = before
+                .iter()
+                .filter(|_| is_first && !is_copy)
+                .flat_map(|before| losses(before, after.as_ref(), &self.adopted.renamed, |_| true))
+                .collect::<Vec<_>>();
+            // A skill that only stands in for an agent or a rule is no reason for a whole copy.
+            let is_real = |component: Component| !matches!(component, Component::Document(skill) if skill.kind == Kind::Skill && !self.adopted.tree.contains_key(&skill.path));
+            lost.extend(
+                self.wanted
+                    .get(client.name)
+                    .iter()
+                    .flat_map(|wanted| losses(wanted, after.as_ref(), &HashMap::new(), is_real)),
+            );
+            (!lost.is_empty()).then_some((*client, lost))
+        };
+        self.served.iter().filter(|served| matters(served.client)).filter_map(lost).collect()
+    }
+}
+
+fn load_as_served(client: &Client, serving: Option<Serving>, tree: &Tree, name: &str) -> Option<Loaded> {
+    match serving {
+        Some(Serving::Folder) => load(client, &tree.inside(&format!("{GENERATED_FOLDER}/{}", client.name)), name),
+        _ => load(client, tree, name),
+    }
+}

@@ -101,17 +101,22 @@ pub fn has_remarks(path: &str, text: &str, value: &Value) -> bool {
 
 /// Gemini CLI reads TOML 0.5, where a long string cannot end in a quote and there is no `\e`. JSON's strings are safe.
 fn print_toml(table: &toml::Table) -> String {
-    let Ok(mut document) = table.to_string().parse::<toml_edit::DocumentMut>() else { return table.to_string() };
     let is_risky =
         |text: &&str| text.ends_with(['"', '\'']) || text.contains(|c: char| c.is_control() && !c.is_whitespace());
+    let (text, any_risky) =
+        (table.to_string(), table.values().filter_map(toml::Value::as_str).any(|text| is_risky(&text)));
+    let Some(Ok(mut document)) = any_risky.then(|| text.parse::<toml_edit::DocumentMut>()) else { return text };
     for (_, item) in document.iter_mut() {
-        let quoted =
-            item.as_str().filter(is_risky).map(|text| Value::from(text).to_string().replace('\u{7f}', "\\u007f"));
-        if let Some(Ok(value)) = quoted.map(|quoted| quoted.parse::<toml_edit::Value>()) {
+        if let Some(value) = item.as_str().filter(is_risky).and_then(basic_string) {
             *item = value.into();
         }
     }
     document.to_string()
+}
+
+/// A TOML string on one line, with JSON's escapes, which are TOML's too.
+pub fn basic_string(text: &str) -> Option<toml_edit::Value> {
+    Value::from(text).to_string().replace('\u{7f}', "\\u007f").parse().ok()
 }
 
 fn from_toml(value: toml::Value) -> Value {

@@ -80,8 +80,8 @@ impl Reader<'_> {
             _ => {}
         }
         let mut roots: Vec<Found> = declared.into_iter().chain(defaults).collect();
-        if roots.is_empty() && inline.is_empty() && value.is_null() && self.alone {
-            let stray = location.also.iter().filter_map(|also| self.tree.find(also));
+        if roots.is_empty() && inline.is_empty() && value.is_null() {
+            let stray = location.also.iter().filter_map(|also| self.tree.find(also)).filter(|_| self.is_alone());
             roots.extend(stray.map(|path| Found { missed: Some(format!("it does not look in {path}")), path }));
         }
         roots.sort_by_key(|found| found.missed.is_some());

@@ -70,8 +70,6 @@ pub struct Reader<'a> {
     pub facts: &'static Facts,
     /// What has not been taken from the manifest yet.
     pub manifest: Value,
-    /// No other vendor's manifest is here, so stray components can only be meant for this plugin.
-    pub alone: bool,
     /// Whether the manifest is in the dialect from before the standard.
     pub early: bool,
     pub out: Parsed,
@@ -82,12 +80,16 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// `name` stands in for a name that the plugin does not give. `manifest` need not exist.
     pub fn new(tree: &'a Tree, manifest: &str, facts: &'static Facts, name: &str) -> Self {
-        let mut others = Format::all().filter(|format| *format != facts.format).flat_map(Format::manifests);
-        let alone = !others.any(|other| *other != manifest && tree.contains_key(*other));
         let mut out = Parsed::default();
         out.layout.manifest = manifest.to_owned();
         out.plugin.metadata.name = name.to_owned();
-        Self { tree, facts, manifest: Object::new().into(), alone, early: false, out, claimed: HashSet::new() }
+        Self { tree, facts, manifest: Object::new().into(), early: false, out, claimed: HashSet::new() }
+    }
+
+    /// Whether no other vendor's manifest is here, so that stray components can only be meant for this plugin.
+    pub fn is_alone(&self) -> bool {
+        let mut others = Format::all().filter(|format| *format != self.facts.format).flat_map(Format::manifests);
+        !others.any(|other| *other != self.out.layout.manifest && self.tree.contains_key(*other))
     }
 
     pub fn manifest_path(&self) -> String {

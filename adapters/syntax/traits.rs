@@ -17,10 +17,11 @@ const GLOB_KEYS: [&str; 4] = ["globs", "applyTo", "fileMatchPattern", "paths"];
 
 pub fn read(document: &Document, facts: &DocumentFacts, plugin: &Plugin, tree: &Tree) -> Traits {
     let head = &document.frontmatter;
-    let switches = [ManualSwitch::Key, ManualSwitch::Policy].into_iter().chain(facts.manual.iter().copied());
+    let switches = [ManualSwitch::Key, ManualSwitch::Policy];
     let mut traits = Traits {
         description: head.text("description"),
-        manual: switches.into_iter().any(|switch| is_switched(document, switch, tree)),
+        manual: facts.manual.contains(&ManualSwitch::Always)
+            || switches.into_iter().any(|switch| is_switched(document, switch, tree)),
         access: access(head, &facts.access, plugin),
         ..Traits::default()
     };

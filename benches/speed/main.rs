@@ -26,6 +26,8 @@ struct Case<'a> {
 
 struct Bench {
     folder: PathBuf,
+    /// Real plugins have faults, and a run that reports them is still a finished one.
+    is_real: bool,
 }
 
 impl Bench {
@@ -36,8 +38,7 @@ impl Bench {
         let mut command = Command::new(program.unwrap_or_default());
         command.args(words).current_dir(&self.folder).env("HOME", self.folder.join("out")).env_remove("XDG_DATA_HOME");
         let used = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?.wait4()?;
-        // Real plugins fail validation, and that is still a finished run.
-        let finished = used.status.success() || used.status.code() == Some(1) && line.contains("corpus");
+        let finished = used.status.success() || used.status.code() == Some(1) && self.is_real;
         if finished { Ok(used.rusage.maxrss) } else { Err(io::Error::other(format!("{line}: {}", used.status))) }
     }
 
@@ -46,8 +47,8 @@ impl Bench {
         Case { name: format!("`{line}`"), prepare: None, run: Box::new(move || self.run(&owned)) }
     }
 
-    /// Takes turns among the cases, so that a busy moment hits all alike. The first is the baseline.
-    fn table(&self, title: &str, rounds: usize, cases: &[Case]) -> io::Result<()> {
+    /// Each case's median time in milliseconds, and its peak memory. They take turns, so that a busy moment hits all alike.
+    fn measure(&self, rounds: usize, cases: &[Case]) -> io::Result<Vec<(f64, String)>> {
         let mut results = vec![(Vec::new(), 0); cases.len()];
         for _ in 0..rounds {
             for (case, (times, memory)) in cases.iter().zip(&mut results) {
@@ -58,15 +59,21 @@ impl Bench {
                 times.push(start.elapsed());
             }
         }
-        let median = |times: &mut Vec<Duration>| times.select_nth_unstable(rounds / 2).1.as_secs_f64();
-        let baseline = results.first_mut().map_or(1.0, |(times, _)| median(times));
+        let summary = |(mut times, memory): (Vec<Duration>, u64)| {
+            let median = times.select_nth_unstable(rounds / 2).1.as_secs_f64() * 1000.0;
+            (median, if memory == 0 { "-".into() } else { format!("{} MB", memory / 1_000_000) })
+        };
+        Ok(results.into_iter().map(summary).collect())
+    }
+
+    /// The first case is the baseline.
+    fn table(&self, title: &str, rounds: usize, cases: &[Case]) -> io::Result<()> {
+        let results = self.measure(rounds, cases)?;
         println!(
             "\n### {title}\n\n| Work | Time | Against the first row | Peak memory |\n| --- | ---: | ---: | ---: |"
         );
-        for (case, (times, memory)) in cases.iter().zip(&mut results) {
-            let (time, memory) =
-                (median(times), if *memory == 0 { "-".into() } else { format!("{} MB", *memory / 1_000_000) });
-            println!("| {} | {:.1} ms | {:.2}x | {memory} |", case.name, time * 1000.0, time / baseline);
+        for (case, (time, memory)) in cases.iter().zip(&results) {
+            println!("| {} | {time:.1} ms | {:.2}x | {memory} |", case.name, time / results[0].0);
         }
         Ok(())
     }
@@ -100,11 +107,19 @@ impl Bench {
             "plugconv sync --check migrated",
             "plugconv sync migrated",
             "plugconv diff SRC imported",
-            "plugconv install SRC --to cursor",
+            "plugconv install SRC --to cursor --dry-run",
         ];
         let copy = || self.run(&format!("cp -r {source} out")).map(drop);
+        let install = format!("plugconv install {source} --to cursor");
+        let installed = || self.run(&install).map(drop);
         let mut cases: Vec<Case> = lines.iter().map(|line| self.case(&line.replace("SRC", source))).collect();
         cases.push(Case { prepare: Some(&copy), ..self.case("plugconv migrate out --write --allow-dirty") });
+        // Among real plugins, several have the same name.
+        if !self.is_real {
+            cases.push(self.case(&install));
+            let later = ["plugconv list", "plugconv remove plugin-2"];
+            cases.extend(later.map(|line| Case { prepare: Some(&installed), ..self.case(line) }));
+        }
         cases.push(self.library("`Conversion::run`", |folder| {
             Conversion {
                 output: Some(folder.join("out")),
@@ -117,7 +132,10 @@ impl Bench {
             self.library("`validate`", |folder| plugconv::validate(&Input::new(folder.join(source)), &[]).map(drop)),
         );
         // The peer ports in place, so it gets a fresh copy, which is not timed.
-        let peer = std::env::var("SKILLSAW").ok().map(|program| self.case(&format!("{program} port out")));
+        let peer = std::env::var("SKILLSAW")
+            .ok()
+            .filter(|_| !self.is_real)
+            .map(|program| self.case(&format!("{program} port out")));
         cases.extend(peer.map(|case| Case { name: "`skillsaw port`".into(), prepare: Some(&copy), ..case }));
         self.table(title, rounds, &cases)?;
         ["migrated", "imported"].iter().try_for_each(|folder| fs::remove_dir_all(self.folder.join(folder)))
@@ -125,9 +143,23 @@ impl Bench {
 
     fn growth(&self, title: &str, make: impl Fn(&Path, usize) -> io::Result<()>, sizes: [usize; 2]) -> io::Result<()> {
         sizes.iter().try_for_each(|size| make(&self.folder.join(size.to_string()), *size))?;
-        let lines = ["plugconv import SRC -o out", "plugconv inspect SRC", "plugconv migrate SRC", "cp -r SRC out"];
+        let lines = [
+            "plugconv import SRC -o out",
+            "plugconv inspect SRC",
+            "plugconv migrate SRC",
+            "plugconv install SRC --to cursor",
+            "cp -r SRC out",
+        ];
         let cases = lines.iter().flat_map(|line| sizes.map(|size| self.case(&line.replace("SRC", &size.to_string()))));
-        self.table(title, 3, &cases.collect::<Vec<_>>())?;
+        println!(
+            "\n### {title}\n\n| Work | {} | {} | Growth | Peak memory |\n| --- | ---: | ---: | ---: | ---: |",
+            sizes[0], sizes[1]
+        );
+        for (line, [(small, _), (large, memory)]) in
+            lines.iter().zip(self.measure(5, &cases.collect::<Vec<_>>())?.as_chunks().0)
+        {
+            println!("| `{line}` | {small:.1} ms | {large:.1} ms | {:.1}x | {memory} |", large / small);
+        }
         sizes.iter().try_for_each(|size| fs::remove_dir_all(self.folder.join(size.to_string())))
     }
 
@@ -172,16 +204,16 @@ impl Bench {
 
 fn main() -> io::Result<()> {
     let folder = tempfile::tempdir()?;
-    let bench = Bench { folder: folder.path().to_owned() };
+    let bench = Bench { folder: folder.path().to_owned(), is_real: false };
     let asked: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let wants = |section: &str| asked.is_empty() || asked.iter().any(|asked| asked == section);
     if wants("plugin") {
-        inputs::plugin(&bench.folder.join("plugin"), "plugin", 4, 6, 1, &mut Dice(1))?;
+        inputs::plugin(&bench.folder.join("plugin"), "plugin-2", 4, 6, 1, &mut Dice(1))?;
         bench.every_command("One plugin of 32 files", 51, "plugin")?;
     }
     if wants("repository") {
         inputs::repository(&bench.folder.join("repository"), 180, &mut Dice(2))?;
-        bench.every_command("A repository of 180 plugins", 7, "repository")?;
+        bench.every_command("A repository of 180 plugins", 11, "repository")?;
     }
     if wants("growth") {
         bench.growth(
@@ -210,13 +242,7 @@ fn main() -> io::Result<()> {
     }
     if let Some(corpus) = std::env::var("CORPUS").ok().filter(|_| wants("corpus")) {
         bench.run(&format!("cp -r {} corpus", shlex::try_quote(&corpus).unwrap_or_default()))?;
-        let lines = ["cp -r corpus out", "plugconv import corpus -o out", "plugconv export --to gemini corpus -o out"];
-        let reads = ["migrate", "inspect", "validate"].map(|command| format!("plugconv {command} corpus"));
-        bench.table(
-            "Real plugins",
-            7,
-            &lines.into_iter().chain(reads.iter().map(String::as_str)).map(|line| bench.case(line)).collect::<Vec<_>>(),
-        )?;
+        Bench { is_real: true, ..bench }.every_command("Real plugins", 7, "corpus")?;
     }
     Ok(())
 }

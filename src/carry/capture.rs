@@ -55,6 +55,10 @@ pub fn components(original: &Plugin, written: &Plugin, became: impl Fn(&Key) -> 
 }
 
 fn changed<T: Serialize + Default>(label: &str, written: &T, original: &T, records: &mut Vec<Record>) {
+    // Unlike `==`, this sees the order of keys, and it costs less than comparing fields.
+    if serde_json::to_vec(written).ok() == serde_json::to_vec(original).ok() {
+        return;
+    }
     record::between(label, "", Some(&fields(written)), Some(&fields(original)), records);
     // A struct's own fields have no order to restore.
     records.pop_if(|last| last.component == label && last.field.is_empty() && last.order.is_some());

@@ -41,7 +41,8 @@ impl Home {
         let is_data = |path: &&String| {
             !plugin.files.contains_key(*path) && (data::is_toml(path) || !documents.contains(path.as_str()))
         };
-        let paths = tree.keys().chain(canonical.keys().filter(|path| !tree.contains_key(*path)));
+        let added = canonical.unshared(tree).filter(|(path, _)| !tree.contains_key(*path));
+        let paths = tree.unshared(&plugin.files).chain(added).map(|(path, _)| path);
         for path in paths.filter(is_data).filter(|path| !scrubbed.contains(path)) {
             let original = data::at(tree, path);
             record::between(path, "", data::at(&canonical, path), original, &mut spelling);

@@ -43,7 +43,7 @@ impl Need {
         let at = |key: &str, problem: String| (head.line(key), problem);
         let is_text = |key: &str| head.entry(key).is_some_and(|e| e.key == key && e.value.is_string() && !e.typed);
         let length = |key: &str| head.text(key).map_or(0, |text| text.trim().chars().count());
-        let given_name = head.text("name").unwrap_or_else(|| document.name.clone());
+        let given_name = || head.text("name").unwrap_or_else(|| document.name.clone());
         match self {
             Self::NoBom => head.has_bom().then(|| (1, "it starts with a byte order mark".into())),
             Self::Yaml => head.fault().map(|f| (f.line, format!("its frontmatter is not valid YAML: {}", f.message))),
@@ -60,13 +60,16 @@ impl Need {
             Self::Name => {
                 (length("name") == 0 || !is_text("name")).then(|| at("name", "it has no name that is text".into()))
             }
-            Self::ShortName => (given_name.chars().count() > name::LONGEST)
+            Self::ShortName => (given_name().chars().count() > name::LONGEST)
                 .then(|| at("name", format!("its name is over {} characters", name::LONGEST))),
-            Self::SlugName(marks) => (name::slug(&given_name, marks) != given_name)
-                .then(|| at("name", format!("its name \"{given_name}\" is not lower-case words joined by hyphens"))),
-            Self::NameIsFolder => Some(path::name(document.folder()))
-                .filter(|folder| *folder != given_name)
-                .map(|folder| at("name", format!("its name \"{given_name}\" is not that of its folder, \"{folder}\""))),
+            Self::SlugName(marks) => Some(given_name())
+                .filter(|name| name::slug(name, marks) != *name)
+                .map(|name| at("name", format!("its name \"{name}\" is not lower-case words joined by hyphens"))),
+            Self::NameIsFolder => {
+                Some((given_name(), path::name(document.folder()))).filter(|(name, folder)| name != folder).map(
+                    |(name, folder)| at("name", format!("its name \"{name}\" is not that of its folder, \"{folder}\"")),
+                )
+            }
             Self::TextValues => {
                 let metadata = head.entry("metadata").filter(|entry| entry.typed || !json::is_text_map(&entry.value));
                 let other = ["allowed-tools", "license", "compatibility"]

@@ -128,7 +128,12 @@ pub(crate) fn inspection(source: &Source, clients: &[&'static Client]) -> Inspec
 pub(crate) fn view(client: &Client, loaded: Option<&Loaded>) -> View {
     let listed: Vec<Id> = loaded.into_iter().flat_map(Loaded::listed).collect();
     let names = |kind: Kind| listed.iter().filter(|id| id.kind == kind).map(|id| id.name.clone()).collect::<Vec<_>>();
-    let sorted = |kind: Kind| names(kind).into_iter().collect::<BTreeSet<_>>().into_iter().collect();
+    let sorted = |kind: Kind| {
+        let mut names = names(kind);
+        names.sort_unstable();
+        names.dedup();
+        names
+    };
     let skipped = loaded.iter().flat_map(|loaded| loaded.skipped());
     View {
         version: client.version,

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use aho_corasick::{AhoCorasick, MatchKind};
+use regex_automata::MatchKind;
+use regex_automata::util::prefilter::Prefilter;
 use serde_json::Value;
 
 use super::{Fit, Moves};
@@ -18,7 +19,7 @@ struct Relinker<'a> {
     /// Documents that stay where they are as well, so that links to them hold.
     copied: HashSet<&'a str>,
     /// In a file that stays with its folder, only a path that climbs or names something that moved can change.
-    clues: Option<AhoCorasick>,
+    clues: Option<Prefilter>,
 }
 
 fn is_path(letter: char) -> bool {
@@ -38,9 +39,7 @@ impl Fit<'_> {
         let moved = self.moves.folders.keys().chain(self.moves.files.keys()).map(String::as_str);
         let names = moved.chain(copied.iter().copied()).map(|path| path::name(path).replace(' ', "%20"));
         let names = names.filter(|name| !name.is_empty() && name.chars().all(is_path)).chain(["..".into()]);
-        // This kind of search is the one that is vectorised.
-        let clues =
-            AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(names.collect::<BTreeSet<_>>()).ok();
+        let clues = Prefilter::new(MatchKind::LeftmostFirst, &Vec::from_iter(names.collect::<BTreeSet<_>>()));
         let (relinker, plugin) =
             (Relinker { moves: &self.moves, files: &before.files, documents, copied, clues }, &mut self.plugin);
         // In place, the vendors' manifests are among the plain files.
@@ -85,7 +84,7 @@ impl Relinker<'_> {
         let (old, new) = (path::parent(old), path::parent(&new));
         let clues = self.clues.as_ref().filter(|_| self.moves.apply(old) == new);
         let next_clue = |from: usize| match clues {
-            Some(clues) => Some(from + clues.find(&text[from..])?.start()),
+            Some(clues) => Some(clues.find(text.as_bytes(), (from..text.len()).into())?.start),
             None => Some(from + memchr::memchr2(b'/', b'.', &text.as_bytes()[from..])?),
         };
         let (mut rewritten, mut copied, mut end) = (String::new(), 0, 0);

@@ -8,7 +8,7 @@ use super::Stored;
 use super::truth::{is_vendor_manifest, parse, standard_plugin};
 use crate::adapters::Format;
 use crate::adapters::syntax::{data, discover, documents, json};
-use crate::carry::{self, Home, Record, capture};
+use crate::carry::{Home, Record, capture};
 use crate::client::{Client, Facts, Settings};
 use crate::fit::{self, Brief, Fit, Outcome};
 use crate::model::{Document, Key, Kind, Plugin, SKILL_FILE};
@@ -37,9 +37,8 @@ pub fn adopt(source: &Source) -> Adopted {
     let (vendor, skills) = share_skills(source);
     let reread = (!skills.moves.is_empty()).then(|| {
         let mut folder = source.folder.clone();
-        folder.listing.take_if(|_| source.folder.tree.has_folder(carry::FOLDER));
         folder.tree = vendor.clone();
-        Source::read(folder, None)
+        Source::read_as_it_is(&folder, None)
     });
     let united = reread.as_ref().unwrap_or(source);
 
@@ -86,9 +85,10 @@ pub fn adopt(source: &Source) -> Adopted {
 
     let mut stored = Stored::default();
     stored.state.first_version.clone_from(&common.metadata.version);
-    let bare = tree.filter(|file| !is_vendor_manifest(file));
+    let shared: HashSet<&str> = skills.plugin.documents.iter().map(|skill| skill.path.as_str()).collect();
+    let bare = tree.filter(|file| !(is_vendor_manifest(file) || file.ends_with(SKILL_FILE) && shared.contains(file)));
     let written = standard_plugin(&bare, &source.folder.name).plugin;
-    let records = differences(&common, &without(written, &skills.plugin.documents), |key| fitted.became(key));
+    let records = differences(&common, &written, |key| fitted.became(key));
     stored.state.records = stored.config.keep_readable(None, records);
     for (format, parsed) in vendors.iter().filter(|(format, _)| *format != Format::STANDARD) {
         let mut own = padded(parsed.plugin.clone(), &common, format.facts());
@@ -145,11 +145,11 @@ fn share_skills(source: &Source) -> (Tree, Fit<'static>) {
         skill.body.dialect = None;
         files.remove(&skill.path);
     }
-    let fit = fit::fit_in_place(
+    let mut fit = fit::fit_in_place(
         Plugin { documents, files, ..Plugin::default() },
         Brief::new(Format::STANDARD.facts(), source.format()),
     );
-    let mut tree = fit.plugin.files.clone();
+    let mut tree = std::mem::take(&mut fit.plugin.files);
     tree.extend(fit.plugin.documents.iter().map(|skill| (skill.path.clone(), documents::print(skill))));
     (tree.reusing(&source.folder.tree), fit)
 }
@@ -177,12 +177,6 @@ fn padded(mut own: Plugin, common: &Plugin, facts: &Facts) -> Plugin {
         own.settings.clone_from(&common.settings);
     }
     own
-}
-
-fn without(mut plugin: Plugin, skills: &[Document]) -> Plugin {
-    let shared: HashSet<&String> = skills.iter().map(|skill| &skill.path).collect();
-    plugin.documents.retain(|document| !shared.contains(&document.path));
-    plugin
 }
 
 /// Hooks and features stay in their own files, so they need no records.

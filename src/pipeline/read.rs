@@ -110,7 +110,8 @@ impl Source {
         }
     }
 
-    fn read_as_it_is(folder: &Folder, from: Option<Format>) -> Self {
+    /// Takes the folder for a plugin, and reads no more from the disk than its tree holds.
+    pub fn read_as_it_is(folder: &Folder, from: Option<Format>) -> Self {
         let mut tree = folder.tree.clone();
 
         let (scrubbed, mut findings) = secrets::scrub(&mut tree);

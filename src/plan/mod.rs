@@ -50,8 +50,8 @@ impl Plan {
             before: before.get(path).cloned(),
             after: after.get(path).cloned(),
         };
-        let edited = before.iter().filter(|(path, old)| !after.get(*path).is_some_and(|new| old.same(new)));
-        let added = after.iter().filter(|(path, _)| !before.contains_key(*path));
+        let edited = before.unshared(after).filter(|(path, old)| !after.get(*path).is_some_and(|new| old.same(new)));
+        let added = after.unshared(before).filter(|(path, _)| !before.contains_key(*path));
         let mut changes: Vec<Change> = edited.chain(added).map(|(path, _)| change(path)).collect();
         changes.sort_by(|a, b| a.path.cmp(&b.path));
         changes.into()

@@ -3,6 +3,7 @@
 mod archive;
 mod file;
 pub mod git;
+mod portability;
 mod repository;
 mod scan;
 
@@ -16,7 +17,7 @@ use self::scan::Scanner;
 use crate::adapters::Format;
 use crate::adapters::syntax::catalog;
 use crate::error::Result;
-use crate::report::{Code, Finding, Place, listing};
+use crate::report::{Code, Finding, Place};
 use crate::tree::{Tree, path};
 
 /// What to read.
@@ -108,7 +109,11 @@ impl Folder {
     pub fn split_off(&mut self, subfolder: &str) -> Self {
         fn drain<T, C: FromIterator<(String, T)>>(map: &mut BTreeMap<String, T>, folder: &str) -> C {
             let inside = map.extract_if(format!("{folder}/")..format!("{folder}0"), |_, _| true);
-            inside.map(|(path, item)| (path[folder.len() + 1..].to_owned(), item)).collect()
+            let shorten = |(mut path, item): (String, T)| {
+                path.drain(..=folder.len());
+                (path, item)
+            };
+            inside.map(shorten).collect()
         }
         Self {
             path: self.path.join(subfolder),
@@ -151,28 +156,6 @@ impl Folder {
         let private: Vec<&str> = private.map(|(path, _)| path.as_str()).collect();
         let listed = (!private.is_empty())
             .then(|| Code::FilesLeftOut.say(format!("Left behind as private or ignored: {}.", private.join(", "))));
-        self.left_out.iter().filter_map(about).chain(listed).chain(self.unportable_names()).collect()
-    }
-
-    fn unportable_names(&self) -> Option<Finding> {
-        const RESERVED: [&str; 4] = ["con", "prn", "aux", "nul"];
-        let is_refused = |name: &str| {
-            let stem = name.split('.').next().unwrap_or_default();
-            let is_port = stem.len() == 4
-                && ["com", "lpt"].iter().any(|port| stem.starts_with(port))
-                && stem.ends_with(|c: char| c.is_ascii_digit());
-            RESERVED.contains(&stem)
-                || is_port
-                || name.ends_with(['.', ' '])
-                || name.contains(['<', '>', ':', '"', '\\', '|', '?', '*'])
-        };
-        let mut seen = std::collections::HashMap::new();
-        let mut odd = self.tree.keys().filter(|path| {
-            let has_twin = path::ancestors(path).any(|own| *seen.entry(own.to_lowercase()).or_insert(own) != own);
-            has_twin || !path::escapes(path) && path.to_lowercase().split('/').any(is_refused)
-        });
-        let first = odd.next()?;
-        let message = format!("Windows or macOS cannot hold {}.", listing([first].into_iter().chain(odd)));
-        Some(Code::NameNotPortable.at(Place::file(first), message))
+        self.left_out.iter().filter_map(about).chain(listed).chain(portability::check(&self.tree)).collect()
     }
 }

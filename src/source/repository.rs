@@ -121,7 +121,10 @@ impl Repository {
 fn manifest_folders(tree: &Tree, from: Option<Format>) -> impl Iterator<Item = String> {
     let formats = Format::all().filter(|format| from.is_none_or(|from| from == *format));
     let manifests: Vec<String> = formats.flat_map(Format::manifests).map(|manifest| format!("/{manifest}")).collect();
-    tree.keys().filter_map(move |file| {
+    let mut names: Vec<&str> = Format::all().flat_map(Format::manifests).map(|manifest| path::name(manifest)).collect();
+    names.sort_unstable();
+    names.dedup();
+    tree.keys().filter(move |file| names.contains(&path::name(file))).filter_map(move |file| {
         let place =
             manifests.iter().filter_map(|manifest| file.strip_suffix(manifest)).min_by_key(|place| place.len())?;
         let is_meant = |name: &str| !name.starts_with('.') && !PASSED_OVER.contains(&name);

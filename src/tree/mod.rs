@@ -97,11 +97,19 @@ impl Tree {
         self.iter().map(|(path, file)| (path::join(folder, path), file.clone())).collect()
     }
 
+    /// The files that `other` does not share. Both trees are walked in step, which costs less than a lookup for each.
+    pub fn unshared<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (&'a String, &'a File)> {
+        let mut others = other.iter().peekable();
+        self.iter().filter(move |(path, file)| {
+            let mut passed = std::iter::from_fn(|| others.next_if(|(other, _)| other <= path));
+            passed.find(|(other, _)| other == path).is_none_or(|(_, other)| !other.is(file))
+        })
+    }
+
     /// Takes from `earlier` each file that was written anew but unchanged, so that it is not parsed or compared again.
     pub fn reusing(mut self, earlier: &Self) -> Self {
-        let is_copy =
-            |(path, old): &(&String, &File)| self.get(*path).is_some_and(|new| !old.is(new) && old.is_copy_of(new));
-        let unchanged: Self = earlier.iter().filter(is_copy).collect();
+        let is_copy = |(path, old): &(&String, &File)| self.get(*path).is_some_and(|new| old.is_copy_of(new));
+        let unchanged: Self = earlier.unshared(&self).filter(is_copy).collect();
         self.update(unchanged);
         self
     }

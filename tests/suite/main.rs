@@ -6,3 +6,4 @@ mod migrate;
 mod reference;
 mod sandbox;
 mod sources;
+mod stored;

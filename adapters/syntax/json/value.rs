@@ -16,19 +16,39 @@ pub fn child(pointer: &str, key: &str) -> String {
 
 /// The pointer of the parent, and the member's key.
 pub fn split(pointer: &str) -> Option<(&str, Cow<'_, str>)> {
-    let (parent, key) = pointer.rsplit_once('/')?;
-    Some((parent, if key.contains('~') { key.replace("~1", "/").replace("~0", "~").into() } else { key.into() }))
+    let slash = pointer.bytes().rposition(|byte| byte == b'/')?;
+    let (parent, key) = (&pointer[..slash], &pointer[slash + 1..]);
+    Some((
+        parent,
+        if key.bytes().any(|byte| byte == b'~') {
+            key.replace("~1", "/").replace("~0", "~").into()
+        } else {
+            key.into()
+        },
+    ))
 }
 
-/// The member of nested objects at `pointer`. Unlike [`Value::pointer`], it allocates nothing.
+/// [`Value::pointer`], but without allocating.
 pub fn get<'a>(root: &'a Value, pointer: &str) -> Option<&'a Value> {
-    split(pointer).map_or(pointer.is_empty().then_some(root), |(parent, key)| get(root, parent)?.get(&*key))
+    let Some((parent, key)) = split(pointer) else { return pointer.is_empty().then_some(root) };
+    match get(root, parent)? {
+        Value::Array(items) => items.get(key.parse::<usize>().ok()?),
+        holder => holder.get(&*key),
+    }
+}
+
+fn get_mut<'a>(root: &'a mut Value, pointer: &str) -> Option<&'a mut Value> {
+    let Some((parent, key)) = split(pointer) else { return pointer.is_empty().then_some(root) };
+    match get_mut(root, parent)? {
+        Value::Array(items) => items.get_mut(key.parse::<usize>().ok()?),
+        holder => holder.get_mut(&*key),
+    }
 }
 
 /// Removes a member, and each object that this leaves empty.
 pub fn take(root: &mut Value, pointer: &str) -> Option<Value> {
     let (parent, key) = split(pointer)?;
-    let object = root.pointer_mut(parent)?.as_object_mut()?;
+    let object = get_mut(root, parent)?.as_object_mut()?;
     let value = object.shift_remove(&*key)?;
     if object.is_empty() {
         take(root, parent);
@@ -38,10 +58,10 @@ pub fn take(root: &mut Value, pointer: &str) -> Option<Value> {
 
 /// The object at `pointer`, made if need be.
 pub fn object_at<'a>(root: &'a mut Value, pointer: &str) -> Option<&'a mut Object> {
-    if root.pointer(pointer).is_none_or(|found| !found.is_object()) {
+    if get(root, pointer).is_none_or(|found| !found.is_object()) {
         put(root, pointer, Object::new().into());
     }
-    root.pointer_mut(pointer)?.as_object_mut()
+    get_mut(root, pointer)?.as_object_mut()
 }
 
 pub fn put(root: &mut Value, pointer: &str, value: Value) {

@@ -82,11 +82,11 @@ impl Generator<'_> {
     fn written(&self, plugin: &Plugin, mut home: Home) -> Tree {
         let (facts, own_folder) = (home.format.facts(), path::parent(home.format.manifest()));
         let write = |home: &Home| {
-            let (plain, written) = (&plugin.files, facts.write(plugin, Some(&home.layout)));
+            let written = facts.write(plugin, Some(&home.layout));
             let mut tree = written.clone();
             home.respell(&mut tree);
-            let is_plain = |file: &str, tree: &Tree| plain.get(file).zip(tree.get(file)).is_some_and(|(a, b)| a.is(b));
-            tree.filter(|file| !(is_plain(file, &written) && is_plain(file, &tree)) || file == bridge::FILE)
+            let own = written.unshared(&plugin.files).chain(tree.unshared(&written)).map(|(file, _)| file.as_str());
+            tree.only(own.chain([bridge::FILE]))
         };
         let mut files = write(&home);
         let is_server_file =

@@ -6,7 +6,7 @@ use serde_json::Value;
 use toml_edit::{Document, Item, Key, Table};
 
 use super::spliced;
-use crate::adapters::syntax::{BOM, json, line_end};
+use crate::adapters::syntax::{BOM, data, json, line_end};
 
 fn keys(pointer: &str) -> Vec<String> {
     json::split(pointer).map_or_else(Vec::new, |(parent, key)| [keys(parent), vec![key.into()]].concat())
@@ -18,8 +18,8 @@ fn inline(value: &Value) -> Option<toml_edit::Value> {
         Value::Null => return None,
         Value::Bool(flag) => (*flag).into(),
         Value::Number(number) => number.as_i64().map(Into::into).or(number.as_f64().map(Into::into))?,
-        // A string of several lines would take on the file's line ends. JSON's escapes are TOML's too.
-        Value::String(text) if text.contains('\n') => value.to_string().replace('\u{7f}', "\\u007f").parse().ok()?,
+        // A string of several lines would take on the file's line ends.
+        Value::String(text) if text.contains('\n') => data::basic_string(text)?,
         Value::String(text) => text.into(),
         Value::Array(items) => items.iter().filter_map(inline).collect(),
         Value::Object(members) => members.iter().filter_map(|(key, item)| Some((key, inline(item)?))).collect(),

@@ -359,3 +359,34 @@ fn a_stray_carriage_return_does_not_shift_the_entries_of_frontmatter() {
     let expected = "---\nlicense: MIT\nname: not-its-folder\ndescription: Tidies\n---\nDo it.\n";
     assert_eq!(sandbox.read("new/skills/not-its-folder/SKILL.md"), expected);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_large_asset_is_never_held_in_memory() {
+    each(["out", "out.zip", "out.tar.gz"], |output| {
+        let sandbox = plugin("claude", &[SKILL]);
+        std::fs::File::create(sandbox.path("src/model.bin")).unwrap().set_len(100 << 20).unwrap();
+        let output = sandbox.shell(&format!("ulimit -d 80000; ulimit -c 0; exec \"$P\" import src -o {output}"));
+        assert_eq!(output.code, 0, "{}", output.text());
+    });
+}
+
+#[test]
+fn a_wide_folder_is_read_alike_by_any_number_of_threads() {
+    let sandbox = plugin("claude", &[SKILL, (".gitignore", "*.log\n")]);
+    for number in 0..40 {
+        ["kept.txt", "run.log", &format!("{number}.tmp"), &format!("{}.tmp", number + 1), ".env"]
+            .iter()
+            .for_each(|name| sandbox.write(&format!("src/data/{number}/{name}"), name));
+        sandbox.write(&format!("src/data/{number}/.gitignore"), format!("{number}.tmp\n"));
+    }
+    for threads in ["1", "7"] {
+        let mut import = sandbox.command(&format!("import src -o out{threads}"));
+        assert_eq!(Output::of(import.env("RAYON_NUM_THREADS", threads)).code, 0);
+        assert_eq!(
+            Vec::from_iter(sandbox.files(&format!("out{threads}/data/7")).into_keys()),
+            [".gitignore", "8.tmp", "kept.txt"]
+        );
+    }
+    assert_eq!(sandbox.files("out1"), sandbox.files("out7"));
+}

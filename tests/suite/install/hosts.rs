@@ -1,6 +1,6 @@
 //! Clients that take only MCP servers.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{Machine, STORE, WINDSURF};
 use crate::sandbox::Output;
@@ -93,4 +93,12 @@ fn a_server_gains_no_access_and_no_approval() {
 #[test]
 fn a_plugin_without_servers_is_not_called_installed() {
     Machine::new().refuses(1, "install style --to windsurf", "skipped");
+}
+
+#[test]
+fn more_entries_than_the_limit_are_refused() {
+    let machine = Machine::new();
+    let servers: Value = (0..1001).map(|number| (format!("s{number}"), json!({"command": "x"}))).collect();
+    machine.write("notes/.mcp.json", json!({"mcpServers": servers}).to_string());
+    machine.refuses(2, "install notes --to windsurf", "limit of 1000");
 }

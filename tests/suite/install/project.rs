@@ -123,3 +123,14 @@ fn a_plugin_cannot_approve_its_own_server() {
 fn a_client_without_project_files_is_refused() {
     Machine::new().refuses(2, "install notes --to cursor,windsurf --project project", "Windsurf reads no files");
 }
+
+#[test]
+fn what_a_command_may_run_unasked_follows_its_script() {
+    let machine = Machine::new();
+    let script = "${CLAUDE_PLUGIN_ROOT}/scripts/store.sh";
+    machine.write("notes/commands/find.md", format!("---\nallowed-tools: Bash({script}:*)\n---\nRun {script} now.\n"));
+    machine.ok("install notes --to claude --project project");
+    let command = machine.read("project/.claude/commands/find.md");
+    assert!(command.contains("Bash(./.plugconv/notes/scripts/store.sh:*)"), "{command}");
+    assert!(command.contains("Run ./.plugconv/notes/scripts/store.sh now."), "{command}");
+}

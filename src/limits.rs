@@ -16,3 +16,5 @@ pub const ARCHIVE_BYTES: u64 = 256 << 20;
 pub const ARCHIVE_ENTRIES: usize = 100_000;
 /// Entries that one run may put into one configuration file. Each is an edit that reads the whole file.
 pub const CONFIG_ENTRIES: usize = 1000;
+/// Servers times settings in a Gemini extension, where every server gets every setting.
+pub const EXPORTED_SETTINGS: usize = 100_000;

@@ -11,7 +11,9 @@ use super::syntax::reader::Reader;
 use super::syntax::writer::Writer;
 use super::syntax::{data, json, tools, traits};
 use super::{Adapter, Format};
+use crate::limits::EXPORTED_SETTINGS;
 use crate::model::{Key, Kind, Object, OptionValue, Part, ServerOption, Setting, Tool};
+use crate::report::Code;
 
 const FORMAT: Format = Format("gemini");
 const MANIFEST: &str = "gemini-extension.json";
@@ -37,6 +39,13 @@ fn parse(reader: &mut Reader) {
             Setting { title: text("name"), description: text("description"), sensitive, ..Setting::default() };
         reader.out.places.insert(Key(Kind::Setting, key.clone()), reader.in_manifest(&format!("/settings/{index}")));
         reader.out.plugin.settings.insert(key, setting);
+    }
+    if json::members(&reader.manifest["mcpServers"]).count() * reader.out.plugin.settings.len() > EXPORTED_SETTINGS {
+        let message = format!(
+            "Gemini CLI gives every server every setting, which is past the limit of {EXPORTED_SETTINGS} here."
+        );
+        return reader
+            .report(Code::FileUnreadable.at(reader.in_manifest("/settings"), message).with_fix("split the plugin"));
     }
     reader.components();
     // In `env`, a variable that is not set becomes empty here, where other clients would pass on the placeholder.

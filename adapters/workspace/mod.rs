@@ -7,7 +7,7 @@ pub mod hooks;
 pub mod references;
 pub mod servers;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 pub use self::facts::{FACTS, PROMPTS, Workspace, lenient, loose, rules};
 use super::syntax::discover::{self, Found};
@@ -46,6 +46,19 @@ pub fn places<'a>() -> impl Iterator<Item = &'a str> {
 /// Whether a client's own folder, such as `.cursor`, holds configuration. No plugin needs one.
 pub fn has_client_folder(tree: &Tree) -> bool {
     places().any(|place| place.contains('/') && tree.find(place).is_some())
+}
+
+/// The folders below the root that have client folders of their own, as the packages of a monorepo may.
+pub fn nested_projects(tree: &Tree) -> BTreeSet<String> {
+    let own: Vec<&str> = places().filter(|place| place.starts_with('.') && place.contains('/')).collect();
+    let holder = |file: &String| {
+        let (at, _) = file
+            .match_indices("/.")
+            .find(|(at, _)| own.iter().any(|place| path::within(&file[at + 1..], place).is_some()))?;
+        let is_meant = |name: &str| !name.starts_with('.') && !references::is_dependency(name);
+        file[..at].split('/').all(is_meant).then(|| file[..at].to_owned())
+    };
+    tree.keys().filter_map(holder).collect()
 }
 
 /// Whether a file is data that may hold more than what is converted, such as a user's preferences.

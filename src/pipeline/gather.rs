@@ -8,7 +8,7 @@ use super::detect::manifestless;
 use crate::adapters::syntax::reader::Parsed;
 use crate::adapters::{Format, workspace};
 use crate::model::{Kind, Plugin, SKILL_FILE};
-use crate::report::{Code, Finding};
+use crate::report::{Code, Finding, listing};
 use crate::source::{Folder, LeftOut};
 use crate::tree::{Tree, path};
 
@@ -62,8 +62,10 @@ impl Parsed {
     }
 }
 
-/// Leaves in the folder only what `format` reads. Returns a note if that passes over a workspace.
-pub fn narrow(folder: &mut Folder, format: Format, from: Option<Format>) -> Option<Finding> {
+/// Leaves in the folder only what `format` reads. Returns a note for the configuration that this passes over.
+pub fn narrow(folder: &mut Folder, format: Format, from: Option<Format>) -> Vec<Finding> {
+    let nested =
+        if format == Format::WORKSPACE { listing(workspace::nested_projects(&folder.tree)) } else { String::new() };
     let passed_over = from.is_none() && format != Format::WORKSPACE && workspace::has_client_folder(&folder.tree);
     // One file was named on purpose, whatever it is called.
     if format == Format::WORKSPACE && (folder.real_path().is_some() || folder.tree.len() > 1) {
@@ -86,8 +88,16 @@ pub fn narrow(folder: &mut Folder, format: Format, from: Option<Format>) -> Opti
     };
     folder.links.retain(|path, _| concerns(path));
     folder.left_out.retain(|path, why| concerns(path) || matches!(why, LeftOut::Unreadable(Code::ArchiveRefused, _)));
-    let message = "The project's own agent configuration stays behind.";
-    passed_over.then(|| Code::FilesLeftOut.say(message).with_fix("pass --from workspace to convert that instead"))
+    let own = passed_over.then(|| {
+        let message = "The project's own agent configuration stays behind.";
+        Code::FilesLeftOut.say(message).with_fix("pass --from workspace to convert that instead")
+    });
+    let nested = (!nested.is_empty()).then(|| {
+        Code::FilesLeftOut
+            .say(format!("The agent configuration in {nested} stays behind."))
+            .with_fix("import each such folder too")
+    });
+    own.into_iter().chain(nested).collect()
 }
 
 fn withhold(folder: &mut Folder, files: Vec<String>) {

@@ -42,9 +42,9 @@ impl Source {
     /// A plugin that cannot be read still gives a source, with an error among its findings.
     pub fn read(mut folder: Folder, from: Option<Format>) -> Self {
         let Some(format) = gather::format_of(&folder, from) else { return Self::read_plugin(folder, from) };
-        let note = gather::narrow(&mut folder, format, from);
+        let notes = gather::narrow(&mut folder, format, from);
         let mut source = Self::read_as_it_is(&folder, Some(format));
-        source.add_findings(folder.findings(|_| true).into_iter().chain(note));
+        source.add_findings(folder.findings(|_| true).into_iter().chain(notes));
         let inner = std::mem::take(&mut source.parsed.inner).into_iter();
         let mut parts: Vec<_> =
             inner.map(|place| (place.clone(), Self::read(folder.split_off(&place), None))).collect();

@@ -7,7 +7,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
 use std::process::Stdio;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::kit::*;
 use crate::sandbox::{Output, Sandbox};
@@ -389,4 +389,15 @@ fn a_wide_folder_is_read_alike_by_any_number_of_threads() {
         );
     }
     assert_eq!(sandbox.files("out1"), sandbox.files("out7"));
+}
+
+#[test]
+fn settings_that_gemini_would_multiply_are_refused() {
+    let numbered = |value: Value| (0..400).map(|number| (format!("k{number}"), value.clone())).collect::<Value>();
+    let settings = numbered(json!({"type": "string", "title": "Key", "description": "A key"}));
+    let fields = json!({"userConfig": settings, "mcpServers": numbered(json!({"command": "db"}))});
+    let sandbox = Sandbox::with("src", &[(&manifest_file("claude"), &manifest("claude", fields))]);
+    let output = capped(&sandbox, "export --to gemini src -o out");
+    assert!(output.code == 1 && !sandbox.exists("out"), "{}", output.text());
+    has(&output.stderr, "every server every setting");
 }

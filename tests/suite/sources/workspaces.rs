@@ -239,3 +239,13 @@ fn files_saved_on_windows_give_the_same_package() {
         assert_eq!(package("plain"), package("windows"), "{sample}");
     }
 }
+
+#[test]
+fn a_packages_own_configuration_is_named_and_stays_behind() {
+    let rule = "---\nalwaysApply: true\n---\nBe brief.\n";
+    let files = [".cursor/rules/a.mdc", "packages/web/.cursor/rules/b.mdc", "node_modules/x/.cursor/rules/c.mdc"];
+    let sandbox = Sandbox::with("shop", &files.map(|file| (file, rule)));
+    let report = sandbox.report("import shop -o out", 0);
+    assert_eq!(report.finding("files-left-out")["message"], "The agent configuration in packages/web stays behind.");
+    assert_eq!(report.0["components"].as_array().unwrap().len(), 1);
+}

@@ -123,7 +123,7 @@ pub static FACTS: Facts = Facts {
         access: AGENT_ACCESS,
         model,
         tokens: &AGENT_TOKENS,
-        ..DocumentFacts::at(Location::new("/agents", Declared::Replaces, &["agents"]))
+        ..DocumentFacts::at(Location { lists_files: true, ..Location::new("/agents", Declared::Replaces, &["agents"]) })
     },
     rules: DocumentFacts {
         folder: "rules",

@@ -93,7 +93,9 @@ impl<'a> Writer<'a> {
             || roots.is_empty() && inline.is_empty() && files.iter().all(|file| leads(&usual, file));
         for file in files {
             if !(leads(&roots, file) || defaults_count && leads(&usual, file)) {
-                let root = path::ancestors(file).find(|holder| usual.contains(*holder)).unwrap_or(file);
+                let root = path::ancestors(file)
+                    .find(|holder| !location.lists_files && usual.contains(*holder))
+                    .unwrap_or(file);
                 declared.push(manifest::spell_path(root, self.facts.manifest.paths).into());
                 roots.insert(root.to_owned());
             }

@@ -91,7 +91,7 @@ impl Carry {
 }
 
 /// A component's fields, without those that it would have anyway.
-fn fields<T: Serialize + Default>(component: &T) -> Value {
+pub fn fields<T: Serialize + Default>(component: &T) -> Value {
     let (mut value, default) = (json!(component), json!(T::default()));
     value
         .as_object_mut()

@@ -33,7 +33,9 @@ pub fn run(Arguments { folder, check, force, json }: Arguments) -> Verdict {
     }
     stdout.patch(&outcome.patch)?;
     let mut out = if outcome.succeeded() { stdout } else { Terminal::stderr() };
-    outcome.written.iter().try_for_each(|file| out.line(format_args!("  updated {}", clean(file))))?;
+    for file in &outcome.written {
+        out.line(format_args!("  {} {}", if folder.join(file).exists() { "updated" } else { "deleted" }, clean(file)))?;
+    }
     let behind =
         outcome.plugins.iter().filter(|plugin| plugin.findings.iter().any(|finding| finding.is_error())).count();
     let plugins = count(outcome.plugins.len(), "plugin");

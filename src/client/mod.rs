@@ -153,6 +153,8 @@ pub struct Location {
     pub merges: bool,
     /// Where authors put them although this client does not look there.
     pub also: &'static [&'static str],
+    /// Whether a declared path must be a file, never a folder.
+    pub lists_files: bool,
 }
 
 /// What declared paths do to the default ones.
@@ -168,7 +170,15 @@ impl Location {
     pub const NONE: Self = Self::fixed(&[]);
 
     pub const fn fixed(defaults: &'static [&'static str]) -> Self {
-        Self { key: None, early_key: None, declared: Declared::Replaces, defaults, merges: false, also: &[] }
+        Self {
+            key: None,
+            early_key: None,
+            declared: Declared::Replaces,
+            defaults,
+            merges: false,
+            also: &[],
+            lists_files: false,
+        }
     }
 
     pub const fn new(key: &'static str, declared: Declared, defaults: &'static [&'static str]) -> Self {

@@ -132,7 +132,8 @@ impl Migration {
             members.extend(part.member);
             replaceable.extend(part.replaceable);
         }
-        let updated = catalogs::update(&site.catalog_files, &known, &members, &self.clients, &mut outcome.findings);
+        let updated =
+            catalogs::update(&site.catalog_files, &known, &members, &self.clients, false, &mut outcome.findings);
         let plan = Plan::from(site::changes(&site.catalog_files, &updated));
         outcome.patch.append(Patch::of(&plan, &Base::default()));
         outcome.files += plan.changes.len();
@@ -170,14 +171,17 @@ impl Migration {
             if picked {
                 return Err(vec![
                     Code::LeftAsIs
-                        .say("It shares its folder with other plugins, and a standard package needs its own."),
+                        .say("It shares its folder with other plugins, and a standard package needs its own.")
+                        .with_fix("plugconv import gives each a folder"),
                 ]);
             }
             let migrated =
                 inplace::migrate(&source, &Wishes { added: &self.clients, prune: self.prune, is_listed: &is_listed })?;
             let changes = site::changes(&folder.tree, &migrated.tree);
-            let mut obstacles = site::obstacles(folder, &changes);
-            obstacles.extend(site::edited(&stored, &changes).map(|change| site::edit_conflict(&change.path)));
+            let mut obstacles = Vec::from_iter(site::obstacle(Code::LeftAsIs, folder, &changes));
+            obstacles.extend(
+                site::edited(&stored, &changes).map(|change| site::edit_conflict(&change.path, &migrated.hook_files)),
+            );
             if obstacles.is_empty() { Ok((migrated, changes)) } else { Err(obstacles) }
         };
 
@@ -244,7 +248,7 @@ impl Migration {
             changes,
             replaceable,
             patch,
-            member: Some(catalogs::Member { place, stored: now, metadata }),
+            member: Some(catalogs::Member { place, stored: now, metadata, edits: Vec::new() }),
         }
     }
 }

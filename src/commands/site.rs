@@ -1,5 +1,6 @@
 //! A repository that is changed in place, by `migrate` or by `sync`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use crate::adapters::syntax::catalog;
@@ -75,7 +76,7 @@ impl Site {
 pub fn changes(before: &Tree, after: &Tree) -> Vec<Change> {
     let mut changes = Plan::between(before, after).changes;
     changes.retain(|Change { before, after, .. }| {
-        before.as_ref().zip(after.as_ref()).is_none_or(|(old, new)| old.fingerprint() != new.fingerprint())
+        before.as_ref().zip(after.as_ref()).is_none_or(|(old, new)| !old.is_checkout_of(new))
     });
     changes
 }
@@ -84,17 +85,20 @@ pub fn below(place: &str, changes: Vec<Change>) -> impl Iterator<Item = Change> 
     changes.into_iter().map(move |change| Change { path: path::join(place, &change.path), ..change })
 }
 
-/// Changes that would go through a link, or overwrite what was not read.
-pub fn obstacles(folder: &Folder, changes: &[Change]) -> Vec<Finding> {
-    let obstacle = |change: &Change| {
-        let link = path::ancestors(&change.path)
-            .find(|holder| folder.links.contains_key(*holder))
-            .map(|link| (link, "is a link"));
-        let (file, what) =
-            link.or(folder.left_out.contains_key(&change.path).then_some((&change.path, "is ignored or excluded")))?;
-        Some(Code::LeftAsIs.at(Place::file(file), format!("It would have to change, but {what}.")))
+/// The first change that would go through a link, overwrite what was not read, or make a file that git then ignores.
+pub fn obstacle(code: Code, folder: &Folder, changes: &[Change]) -> Option<Finding> {
+    const UNIGNORE: &str = "stop ignoring it, with a line in .gitignore that starts with !";
+    let at = |file: &str, why: &str, fix: &str| {
+        code.at(Place::file(file), format!("It would have to be written, but {why}.")).with_fix(fix)
     };
-    changes.iter().filter_map(obstacle).take(1).collect()
+    changes.iter().find_map(|Change { path, before, .. }| {
+        let link = path::ancestors(path).find(|holder| folder.links.contains_key(*holder));
+        match (link, before.is_none().then(|| folder.ignoring(path)).flatten()) {
+            (Some(link), _) => Some(at(link, "is a link", "replace it with a real file or folder")),
+            (_, Some(pattern)) => Some(at(path, &format!("git ignores it by the pattern {pattern}"), UNIGNORE)),
+            _ => folder.left_out.contains_key(path).then(|| at(path, "was not read", "move it out of the way")),
+        }
+    })
 }
 
 /// The changes to generated files that someone has edited since.
@@ -110,7 +114,10 @@ pub fn edited<'a>(stored: &'a Stored, changes: &'a [Change]) -> impl Iterator<It
     changes.iter().filter(is_edited)
 }
 
-pub fn edit_conflict(file: &str) -> Finding {
+/// Hooks are generated from whichever `hook_files` the author keeps, which may be a vendor's.
+pub fn edit_conflict(file: &str, hook_files: &BTreeSet<String>) -> Finding {
+    let is_hooks = path::ancestors(file).any(|holder| path::stem(holder) == "hooks") && !hook_files.is_empty();
+    let source = if is_hooks { listing(hook_files) } else { "the standard files or in plugconv.toml".into() };
     let finding = Code::WriteConflict.at(Place::file(file), "This generated file was edited by hand.");
-    finding.with_fix("make the change in the standard files or in plugconv.toml, then run plugconv sync --force")
+    finding.with_fix(format!("make the change in {source}, then run plugconv sync --force"))
 }

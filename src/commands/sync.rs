@@ -4,15 +4,18 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use serde_json::Value;
 
 use super::site::{self, Site};
+use crate::adapters::Format;
 use crate::adapters::syntax::{data, json};
 use crate::error::Result;
-use crate::inplace::{self, CONFIG, Stored, catalogs};
+use crate::inplace::{self, CONFIG, Generated, Stored, audit, catalogs};
 use crate::model::Metadata;
 use crate::plan::{Base, Change, Patch, Plan};
-use crate::report::{Code, Finding, Place, as_text, locate};
+use crate::report::{Code, Finding, Place, as_text, listing, locate};
 use crate::source::{Folder, Input, Member};
+use crate::tree::{File, path};
 
 /// A sync to carry out, or only to check.
 #[derive(Clone, Debug, Default)]
@@ -65,36 +68,51 @@ impl Synchronization {
         let mut site = Site::open(&self.input, !self.check)?;
         let (mut outcome, mut changes, mut members) = (SyncOutcome::default(), Vec::new(), Vec::new());
         let parts = site.repository.each(&self.input, |Member { place, folder, .. }| {
-            let (member, mut findings, changes) = match Stored::read(&folder.tree)? {
+            let Some(stored) = Stored::read(&folder.tree) else { return Err(folder.name) };
+            let (member, mut findings, changes) = match stored {
                 Ok(stored) => self.plugin(&place, &folder, stored),
                 Err(finding) => (None, vec![*finding], Vec::new()),
             };
             locate(&mut findings, &folder.tree);
             let name = member.as_ref().map_or(folder.name, |member| member.metadata.name.clone());
-            Some((
+            Ok((
                 SyncReport { name, source: folder.path, findings },
                 member,
                 site::below(&place, changes).collect::<Vec<_>>(),
             ))
         });
-        let mut withheld = Vec::new();
+        let (mut withheld, unmigrated) = (Vec::new(), listing(parts.iter().filter_map(|part| part.as_ref().err())));
         for (report, member, own) in parts.into_iter().flatten() {
             if report.findings.iter().any(Finding::is_error) { &mut withheld } else { &mut changes }.extend(own);
             outcome.plugins.push(report);
             members.extend(member);
         }
-        outcome.findings.extend(site.repository.findings.drain(..).filter(Finding::is_error));
+        outcome.findings.extend(site.repository.findings.drain(..));
         if outcome.plugins.is_empty() {
             outcome.findings.push(
                 Code::NoPlugin.say(format!("No plugin here has a {CONFIG}.")).with_fix("run plugconv migrate first"),
             );
+        } else if !unmigrated.is_empty() {
+            outcome
+                .findings
+                .push(Code::NotMigrated.say(format!("Not migrated, and so not kept in step: {unmigrated}.")));
         }
-        let updated =
-            catalogs::update(&site.catalog_files, &site.repository.catalogs, &members, &[], &mut outcome.findings);
+        // Where the entries of a plugin that cannot be read should point is not known.
+        let updated = match members.len() == outcome.plugins.len() {
+            true => catalogs::update(
+                &site.catalog_files,
+                &site.repository.catalogs,
+                &members,
+                &[],
+                self.force,
+                &mut outcome.findings,
+            ),
+            false => site.catalog_files.clone(),
+        };
         let of_catalogs = site::changes(&site.catalog_files, &updated);
         if self.check {
-            outcome.findings.extend(of_catalogs.iter().map(|change| drift(change, false)));
-            withheld.extend(of_catalogs);
+            let stale = of_catalogs.into_iter().filter(|change| change.path != catalogs::FILE);
+            withheld.extend(stale.inspect(|change| outcome.findings.push(drift(change, false))));
         } else {
             changes.extend(of_catalogs);
             outcome.written = changes.iter().map(|change| change.path.clone()).collect();
@@ -113,42 +131,73 @@ impl Synchronization {
         folder: &Folder,
         stored: Stored,
     ) -> (Option<catalogs::Member>, Vec<Finding>, Vec<Change>) {
-        let member = |metadata| Some(catalogs::Member { place: place.to_owned(), stored: stored.clone(), metadata });
+        let member = |metadata, edits| {
+            Some(catalogs::Member { place: place.to_owned(), stored: stored.clone(), metadata, edits })
+        };
+        let mut findings = audit::vendor_only(&folder.tree, &stored);
         if self.check && stored.is_current(&folder.tree) {
             let manifest = data::at(&folder.tree, "plugin.json").unwrap_or_default();
             let text = |key: &str| manifest.get(key).and_then(json::text);
-            return (
-                member(Metadata {
-                    name: text("name").unwrap_or_default(),
-                    version: text("version"),
-                    ..Metadata::default()
-                }),
-                Vec::new(),
-                Vec::new(),
-            );
+            let metadata =
+                Metadata { name: text("name").unwrap_or_default(), version: text("version"), ..Metadata::default() };
+            return (member(metadata, Vec::new()), findings, Vec::new());
         }
         let mut generated =
             inplace::generate(&folder.tree, &folder.tree, &stored, &folder.name, folder.listing.as_ref());
-        if generated.findings.iter().any(Finding::is_error) {
-            return (None, generated.findings, Vec::new());
+        findings.extend(generated.findings.drain(..).chain(unread_standard_file(folder)));
+        if findings.iter().any(Finding::is_error) {
+            findings.extend(stored.missing_state());
+            return (None, findings, Vec::new());
         }
         stored.clone().write(&mut generated.tree, &generated.paths);
-        let (changes, mut findings) = (site::changes(&folder.tree, &generated.tree), generated.findings);
+        let changes = site::changes(&folder.tree, &generated.tree);
         let edited: Vec<&String> = site::edited(&stored, &changes).map(|change| &change.path).collect();
         if self.check {
             let drifted = changes.iter().filter(|change| !Stored::is_own_file(&change.path));
             findings.extend(drifted.map(|change| drift(change, edited.contains(&&change.path))));
         } else {
-            findings.extend(edited.iter().filter(|_| !self.force).map(|file| site::edit_conflict(file)));
-            let obstacles = site::obstacles(folder, &changes).into_iter();
-            findings.extend(obstacles.map(|obstacle| {
-                Code::WriteConflict
-                    .at(obstacle.place, obstacle.message)
-                    .with_fix("replace it with a real, tracked file")
-            }));
+            let conflicts = edited.iter().filter(|_| !self.force);
+            findings.extend(conflicts.map(|file| site::edit_conflict(file, &generated.hook_files)));
+            findings.extend(site::obstacle(Code::WriteConflict, folder, &changes));
         }
-        (member(generated.metadata), findings, changes)
+        let is_blocked = !self.check && findings.iter().any(Finding::is_error);
+        if !changes.is_empty() {
+            findings.extend(audited(&generated, &stored, &folder.name));
+        }
+        let edits = changes.iter().filter(|_| !is_blocked).flat_map(manifest_edits).collect();
+        (member(generated.metadata, edits), findings, changes)
     }
+}
+
+/// Taking a standard file that git ignores for a deleted one would delete what was generated from it.
+fn unread_standard_file(folder: &Folder) -> Option<Finding> {
+    let is_standard = |file: &str| {
+        let is_component =
+            path::has_extension(file, &["md", "mdc", "json"]) || !file.contains('/') || !path::name(file).contains('.');
+        file == "mcp.json" || file.starts_with("com.") && is_component
+    };
+    let (file, _) = folder.left_out.iter().find(|(file, _)| is_standard(file))?;
+    let finding = Code::FileUnreadable
+        .at(Place::file(file), "It is among the standard files, but git ignores it, or it cannot be read.");
+    Some(finding.with_fix("make it a real file that git tracks"))
+}
+
+fn audited(generated: &Generated, stored: &Stored, name: &str) -> Vec<Finding> {
+    let audit = |(client, serving)| {
+        let loaded = audit::load_as_served(client, Some(serving), &generated.tree, name);
+        loaded.map(|loaded| audit::audit(client, serving, &loaded, &generated.documents)).unwrap_or_default()
+    };
+    let mut findings: Vec<Finding> = stored.config.served().flat_map(audit).collect();
+    locate(&mut findings, &generated.tree);
+    findings
+}
+
+/// How a change to a manifest alters the keys that marketplaces repeat.
+fn manifest_edits(change: &Change) -> Vec<(&'static str, Value, Value)> {
+    let is_manifest = Format::all().any(|format| format.manifests().contains(&change.path.as_str()));
+    let value = |file: &Option<File>, key: &str| data::read(&change.path, file.as_ref()?).ok()?.get(key).cloned();
+    let edit = |key| Some((key, value(&change.before, key)?, value(&change.after, key)?));
+    catalogs::REPEATED.into_iter().filter(|_| is_manifest).filter_map(edit).filter(|(_, old, new)| old != new).collect()
 }
 
 fn drift(change: &Change, is_edited: bool) -> Finding {

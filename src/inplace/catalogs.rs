@@ -1,6 +1,6 @@
 //! Keeps a migrated repository's marketplaces in step with its plugins.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -14,9 +14,9 @@ use crate::adapters::syntax::{data, json};
 use crate::client::{CatalogFacts, Client};
 use crate::model::Metadata;
 use crate::pipeline::catalogs;
-use crate::report::Finding;
+use crate::report::{Code, Finding, Place};
 use crate::stored::{self, Versioned};
-use crate::tree::{Tree, path};
+use crate::tree::{Tree, digest, path};
 
 /// Lists the marketplace files that are generated from the others.
 pub const FILE: &str = "dev.plugconv/catalogs.json";
@@ -28,17 +28,25 @@ pub struct GeneratedCatalogs {
     version: u32,
     /// Their paths.
     generated: BTreeSet<String>,
+    /// The hash of the data in each, by which an edit is noticed.
+    #[serde(default)]
+    hashes: BTreeMap<String, String>,
 }
 
 impl Versioned for GeneratedCatalogs {
     const VERSION: u32 = 1;
 }
 
+/// The keys of a manifest that entries repeat, besides the version.
+pub const REPEATED: [&str; 2] = ["name", "description"];
+
 /// A migrated plugin.
 pub struct Member {
     pub place: String,
     pub stored: Stored,
     pub metadata: Metadata,
+    /// Each key that changes in a vendor's manifest, with its old and new value. An entry that repeats it follows.
+    pub edits: Vec<(&'static str, Value, Value)>,
 }
 
 impl Member {
@@ -68,6 +76,7 @@ pub fn update(
     all: &[Catalog],
     members: &[Member],
     added: &[&Client],
+    force: bool,
     findings: &mut Vec<Finding>,
 ) -> Tree {
     let mut record = match files.get(FILE).map_or(Ok(GeneratedCatalogs::default()), stored::read) {
@@ -80,7 +89,7 @@ pub fn update(
     let kept: Vec<Catalog> = all.iter().filter(|catalog| !record.generated.contains(&catalog.path)).cloned().collect();
     let by_place: HashMap<&str, &Member> = members.iter().map(|member| (member.place.as_str(), member)).collect();
     let in_step = |entry: &Listing, facts: &CatalogFacts| {
-        let mut entry = entry.clone();
+        let (listed_as, mut entry) = (&entry.entry, entry.clone());
         if let Some(member) = home_of(&entry).and_then(|home| by_place.get(home)) {
             let listed = entry.entry.get("version").and_then(json::text);
             let released =
@@ -88,6 +97,10 @@ pub fn update(
             if let Some((_, newer)) = listed.zip(released).filter(|(listed, own)| is_lower(listed, own)) {
                 json::put(&mut entry.entry, "/version", json!(newer));
             }
+            for (key, _, new) in member.edits.iter().filter(|(key, old, _)| listed_as.get(key) == Some(old)) {
+                json::put(&mut entry.entry, &json::child("", key), new.clone());
+            }
+            entry.name = json::text(&entry.entry["name"]).unwrap_or(entry.name);
             entry.origin = Origin::Local(member.place_for(facts));
         }
         entry
@@ -111,10 +124,10 @@ pub fn update(
             let Some(old) = json::text(&slot["name"]).and_then(|name| own.remove(name.as_str())) else { continue };
             let new = in_step(old, catalog.facts);
             let source = (catalog.facts.source)(&new.origin).filter(|_| new.origin != old.origin);
-            let changed = [("/source", source), ("/version", new.entry.get("version").cloned())];
-            changed
-                .into_iter()
-                .for_each(|(key, value)| value.into_iter().for_each(|value| json::put(slot, key, value)));
+            source.into_iter().for_each(|source| json::put(slot, "/source", source));
+            for (key, value) in REPEATED.iter().chain(&["version"]).filter_map(|key| Some((key, new.entry.get(key)?))) {
+                json::put(slot, &json::child("", key), value.clone());
+            }
         }
         let (names, homes): (HashSet<_>, HashSet<_>) =
             catalog.entries.iter().map(|own| (&own.name, home_of(own))).unzip();
@@ -140,10 +153,27 @@ pub fn update(
         };
         if record.generated.contains(facts.paths[0]) || members.iter().any(needs_one) {
             let entries: Vec<Listing> = united.iter().map(|entry| in_step(entry, facts)).collect();
-            put(facts.paths[0], &catalogs::print(facts, "", &kept, &entries, findings));
-            record.generated.insert(facts.paths[0].to_owned());
+            let (file, document) = (facts.paths[0], catalogs::print(facts, "", &kept, &entries, findings));
+            let hash = |document: &Value| digest(document.to_string().as_bytes());
+            let present = data::at(files, file).filter(|present| **present != document).zip(record.hashes.get(file));
+            if !force && present.is_some_and(|(present, written)| hash(present) != *written) {
+                let fix = format!(
+                    "make the change in {}, then run plugconv sync --force; or keep this file by hand, and take it out of {FILE}",
+                    kept[0].path
+                );
+                findings.push(
+                    Code::GeneratedEdited
+                        .at(Place::file(file), "This generated file was edited by hand.")
+                        .with_fix(fix),
+                );
+                continue;
+            }
+            put(file, &document);
+            record.generated.insert(file.to_owned());
+            record.hashes.insert(file.to_owned(), hash(&document));
         }
     }
+    record.hashes.retain(|file, _| record.generated.contains(file));
     if !record.generated.is_empty() {
         put(FILE, &json!(GeneratedCatalogs { version: GeneratedCatalogs::VERSION, ..record }));
     }

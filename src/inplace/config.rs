@@ -1,15 +1,16 @@
 //! `plugconv.toml`: the clients that a plugin serves, and how they deliberately differ.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::adapters::Format;
 use crate::adapters::syntax::{BOM, SyntaxError, data, line_end};
-use crate::carry::Record;
+use crate::carry::{self, Record};
 use crate::client::Client;
-use crate::model::is_default;
+use crate::model::{Plugin, is_default};
+use crate::report::{Code, Finding, Place};
 use crate::stored::{self, Versioned};
 
 pub const CONFIG: &str = "plugconv.toml";
@@ -140,6 +141,24 @@ impl Config {
             Difference { client, component, field, standard: written, own: original }
         }));
         others
+    }
+
+    /// The differences in a server's credentials or restrictions that `plugin` is past, apart from those of `renamed` servers.
+    pub fn lapsed(&self, client: Option<Format>, plugin: &Plugin, renamed: &[String]) -> Vec<Finding> {
+        let lapsed = |record: Record| {
+            let name = record.component.strip_prefix("server ").filter(|name| renamed.iter().all(|old| old != name))?;
+            let matters =
+                record.field.is_empty() || ["/headers", "/options"].iter().any(|field| record.field.starts_with(field));
+            let holds = plugin
+                .servers
+                .get(name)
+                .map_or(record.field.is_empty(), |server| record.still_holds(&carry::fields(server)));
+            (matters && record.original.is_some() && !holds).then(|| name.to_owned())
+        };
+        let say = |name| {
+            Code::DifferenceLapsed.at(Place::file(CONFIG), format!("A difference for server {name} no longer applies."))
+        };
+        self.records(client).filter_map(lapsed).collect::<IndexSet<String>>().into_iter().map(say).collect()
     }
 
     pub fn records(&self, client: Option<Format>) -> impl Iterator<Item = Record> {

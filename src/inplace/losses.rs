@@ -73,6 +73,14 @@ pub fn losses(
     lost
 }
 
+/// The commands, agents and rules that a client finds twice.
+pub fn doubles(loaded: &Loaded) -> Vec<Id> {
+    let documents = loaded.parsed.plugin.documents.iter().filter(|document| document.kind != Kind::Skill);
+    let ids = documents.map(|document| Id { kind: document.kind, name: name::slug(&document.name, "") });
+    let mut seen = HashSet::new();
+    ids.filter(|id| !seen.insert(id.clone())).collect()
+}
+
 /// A disabled server, or a hook for a tool that the client does not have, is listed but is not meant to run.
 fn can_fire(component: Component, loaded: &Loaded) -> bool {
     if let Component::Server(_, server) = component {

@@ -3,6 +3,7 @@
 //! Pure, like the pipeline: a tree goes in, and a tree comes out.
 
 mod adopt;
+pub mod audit;
 pub mod catalogs;
 mod config;
 mod generate;
@@ -13,7 +14,7 @@ mod trial;
 mod truth;
 
 pub use self::config::{CONFIG, Serving};
-pub use self::generate::generate;
+pub use self::generate::{Generated, generate};
 pub use self::serve::{Migrated, Wishes, migrate};
 pub use self::state::Stored;
 pub use self::truth::as_package;

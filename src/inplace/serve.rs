@@ -1,8 +1,9 @@
 //! Chooses how each client is served, so that none loses anything.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::adopt::{Adopted, adopt};
+use super::audit::audit;
 use super::generate::Generated;
 use super::trial::{Attempt, Trial};
 use super::{Serving, Stored};
@@ -20,6 +21,7 @@ pub struct Migrated {
     pub clients: Vec<Served>,
     pub moved: BTreeMap<String, String>,
     pub changes: Vec<String>,
+    pub hook_files: BTreeSet<String>,
     pub findings: Vec<Finding>,
 }
 
@@ -87,10 +89,24 @@ pub fn migrate(source: &Source, wishes: &Wishes) -> Result<Migrated, Vec<Finding
         Code::MayLose.say(format!("Client {} may lose {}, going by {}.", client.name, listing(lost), client.basis()))
     }));
     let stored = trial.stored;
-    let Generated { mut tree, paths, metadata, findings } = generated;
+    let Generated { mut tree, paths, metadata, documents, hook_files, mut findings } = generated;
     served.iter_mut().for_each(|served| served.serving = stored.config.clients.get(served.client.name).copied());
+    for Served { client, serving, after, .. } in served.iter().filter(|served| wishes.added.contains(&served.client)) {
+        findings.extend(
+            serving.zip(after.as_ref()).into_iter().flat_map(|(how, after)| audit(client, how, after, &documents)),
+        );
+    }
     stored.clone().write(&mut tree, &paths);
-    Ok(Migrated { tree, stored, metadata, clients: served, moved: adopted.moved, changes: adopted.changes, findings })
+    Ok(Migrated {
+        tree,
+        stored,
+        metadata,
+        clients: served,
+        moved: adopted.moved,
+        changes: adopted.changes,
+        hook_files,
+        findings,
+    })
 }
 
 /// Facts that were not seen running block only where the plugin has that client's own files, and reported ones never do.
@@ -117,16 +133,20 @@ fn begin(source: &Source) -> Result<Adopted, Vec<Finding>> {
     if source.failed() {
         return Err(source.errors());
     }
+    const INSIDE: &str = "put a real copy inside the plugin";
     let outside = source.folder.links.iter().find(|(link, target)| {
         target.is_absolute() || path::escapes(&path::resolve(path::parent(link), &target.to_string_lossy()))
     });
     let reason = match (source.scrubbed.first(), outside, tree.under("..").next()) {
         (Some(file), ..) => {
-            Some((file, "It holds a credential. Put a variable in its place first, so that no client loses it."))
+            Some((file, "It holds a credential, which no client may lose.", "put a variable in its place"))
         }
-        (_, Some((link, _)), _) => Some((link, "This link leaves the plugin, which the standard forbids.")),
-        (.., Some((file, _))) => Some((file, "This file is outside the plugin, which the standard forbids.")),
+        (_, Some((link, _)), _) => Some((link, "This link leaves the plugin, which the standard forbids.", INSIDE)),
+        (.., Some((file, _))) => Some((file, "This file is outside the plugin, which the standard forbids.", INSIDE)),
         _ => None,
     };
-    reason.map_or_else(|| Ok(adopt(source)), |(file, why)| Err(vec![Code::LeftAsIs.at(Place::file(file), why)]))
+    reason.map_or_else(
+        || Ok(adopt(source)),
+        |(file, why, fix)| Err(vec![Code::LeftAsIs.at(Place::file(file), why).with_fix(fix)]),
+    )
 }

@@ -11,11 +11,12 @@ use crate::adapters::Format;
 use crate::adapters::syntax::{SyntaxError, json};
 use crate::carry::{self, Home, Record};
 use crate::model::{SKILL_FILE, is_default};
-use crate::report::Finding;
+use crate::report::{Code, Finding, Place};
 use crate::stored::{self, Versioned};
 use crate::tree::{File, Tree, digest, path};
 
 const FILE: &str = "dev.plugconv/sync.json";
+const RESTORE: &str = "restore it from git, taking either side of a merge conflict, then run plugconv sync";
 
 /// What the last `migrate` or `sync` of a plugin did.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -61,7 +62,7 @@ impl Stored {
         Some(match (config, state) {
             (Ok(config), Ok(state)) => Ok(Self { config, state }),
             (Err(fault), _) => Err(fault.in_file(CONFIG).into()),
-            (_, Err(fault)) => Err(fault.in_file(FILE).into()),
+            (_, Err(fault)) => Err(fault.in_file(FILE).with_fix(RESTORE).into()),
         })
     }
 
@@ -103,9 +104,19 @@ impl Stored {
 
     /// Whether nothing that matters has changed since the last run. It needs no conversion, so an upgrade cannot change it.
     pub fn is_current(&self, tree: &Tree) -> bool {
-        let is_intact =
-            |(path, hash): (&String, &String)| tree.get(path).is_some_and(|file| file.fingerprint() == *hash);
+        let original = |copy: &str| tree.get(path::within(copy, crate::GENERATED_FOLDER)?.split_once('/')?.1);
+        let is_intact = |(path, hash): (&String, &String)| {
+            tree.get(path).is_some_and(|file| {
+                file.fingerprint() == *hash
+                    && original(path).is_none_or(|original| original.executable() == file.executable())
+            })
+        };
         self.state.inputs == self.inputs(tree) && self.state.generated.iter().all(is_intact)
+    }
+
+    /// Without the state, the generated files pass for the author's own, and are in the way.
+    pub fn missing_state(&self) -> Option<Finding> {
+        self.is_new().then(|| Code::GeneratedMissing.at(Place::file(FILE), "This file is missing.").with_fix(RESTORE))
     }
 
     pub fn is_own_file(file: &str) -> bool {

@@ -3,15 +3,15 @@
 use std::collections::{HashMap, HashSet};
 
 use super::adopt::Adopted;
+use super::audit::load_as_served;
 use super::generate::{Generated, STANDARD_FILES, generate};
-use super::losses::losses;
+use super::losses::{doubles, losses};
 use super::serve::{Served, Wishes, blocks};
 use super::{Serving, Stored};
-use crate::GENERATED_FOLDER;
 use crate::adapters::Format;
 use crate::client::Client;
 use crate::model::{Component, Kind};
-use crate::pipeline::{Loaded, Source, load};
+use crate::pipeline::{Loaded, Source};
 use crate::tree::Tree;
 
 pub struct Trial<'a> {
@@ -152,15 +152,18 @@ impl Trial<'_> {
                     .iter()
                     .flat_map(|wanted| losses(wanted, after.as_ref(), &HashMap::new(), is_real)),
             );
+            // A new client's files may be where another looks too.
+            if let Some(after) = after.as_ref().filter(|_| !self.wanted.is_empty()) {
+                let known = before.iter().chain(self.wanted.get(client.name)).flat_map(doubles).collect::<HashSet<_>>();
+                lost.extend(
+                    doubles(after)
+                        .into_iter()
+                        .filter(|id| !known.contains(id))
+                        .map(|id| format!("its one {id} to a double")),
+                );
+            }
             (!lost.is_empty()).then_some((*client, lost))
         };
         self.served.iter().filter(|served| matters(served.client)).filter_map(lost).collect()
-    }
-}
-
-fn load_as_served(client: &Client, serving: Option<Serving>, tree: &Tree, name: &str) -> Option<Loaded> {
-    match serving {
-        Some(Serving::Folder) => load(client, &tree.inside(&format!("{GENERATED_FOLDER}/{}", client.name)), name),
-        _ => load(client, tree, name),
     }
 }

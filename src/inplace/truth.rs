@@ -55,7 +55,13 @@ pub fn as_package(on_disk: &Tree, tree: &Tree, name: &str) -> Option<(Parsed, Ca
     let records = stored.records(None).into_iter().chain(hooks).collect();
     let variants =
         Format::all().map(|format| (format, stored.records(Some(format)))).filter(|(_, own)| !own.is_empty());
-    Some((standard_plugin(&sources, name), Carry { records, variants: variants.collect(), ..Carry::default() }))
+    let mut parsed = standard_plugin(&sources, name);
+    // The manifest names a namespace's hooks even where those are generated.
+    let generated: Vec<String> =
+        parsed.missing.extract_if(.., |file| stored.state.generated.contains_key(file)).collect();
+    let is_generated = |finding: &Finding| generated.iter().any(|file| finding.message.contains(file));
+    parsed.findings.retain(|finding| finding.code != Code::PathMissing || !is_generated(finding));
+    Some((parsed, Carry { records, variants: variants.collect(), ..Carry::default() }))
 }
 
 /// Hook files are variants, so a vendor's own stays the author's to edit. They are read where its manifest says.
@@ -71,7 +77,9 @@ pub fn own_hooks(
     let mut sets: Vec<HookSet> = Vec::new();
     for Home { format, layout, .. } in &stored.state.homes {
         let manifest = format.detect(&configs).unwrap_or_else(|| layout.manifest.clone());
-        let parsed = format.facts().components(&configs, &manifest, name);
+        let mut parsed = format.facts().components(&configs, &manifest, name);
+        // Over a fault of the manifest, the author did not mean to give up the hooks.
+        parsed.findings.retain(|finding| finding.code != Code::PluginRejected);
         let is_kept = |file: &String| !stored.state.generated.contains_key(file);
         findings.extend(
             parsed.findings.iter().filter(|f| f.is_error() && f.place.file.as_ref().is_some_and(is_kept)).cloned(),

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::detect::{detect, nothing_found};
 use super::{gather, union};
@@ -145,10 +145,14 @@ impl Source {
             carry::Restored::default()
         });
         findings.extend(restored.findings);
-        if !restored.runnable.is_empty() {
-            let runnable: indexmap::IndexSet<String> = restored.runnable.into_iter().collect();
-            let message = format!("Restored from the carry: {}.", runnable.into_iter().collect::<Vec<_>>().join(", "));
-            findings.push(Code::Restored.at(Place::file(carry::FILE), message));
+        // A migrated plugin has no carry, and its hooks are there for all to see.
+        let is_migrated = own.contains_key(inplace::CONFIG) && is_whole;
+        let (origin, file) =
+            if is_migrated { ("its differences", inplace::CONFIG) } else { ("the carry", carry::FILE) };
+        let runnable = restored.runnable.into_iter().filter(|name| !(is_migrated && name.starts_with("hook ")));
+        let runnable = Vec::from_iter(runnable.collect::<IndexSet<String>>()).join(", ");
+        if !runnable.is_empty() {
+            findings.push(Code::Restored.at(Place::file(file), format!("Restored from {origin}: {runnable}.")));
         }
         variants.extend(carry.variants);
         let formats = detected.into_iter().map(|(format, _)| format).collect();

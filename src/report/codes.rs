@@ -256,6 +256,14 @@ codes! {
         "By facts that were not seen running, a client loses something in a migration."
         "The migration goes ahead."
         "try the plugin in that client, or name the client in --for"
+    DifferenceLapsed "difference-lapsed" Warns
+        "A difference in plugconv.toml holds a server's credentials or restrictions, and the standard files have changed under it."
+        "The vendors' files no longer have what it says."
+        "bring the difference up to date, or delete it"
+    VendorOnly "vendor-only" Warns
+        "A migrated plugin has a command, agent or rule in a vendor's own folder, which is not generated."
+        "Only the clients that read that folder get it."
+        "move it among the standard files, and run plugconv sync"
     VersionKept "version-kept" Warns
         "A vendor's manifest has a higher version than plugin.json."
         "It keeps it, since clients would not install a lower one."
@@ -272,6 +280,14 @@ codes! {
         "A marketplace entry names a folder that holds no plugin."
         "Nobody can install it, before or after conversion."
         "add the folder, or remove the entry"
+    NotDelivered "not-delivered" Informs
+        "A client has no place for a command, agent or rule in a folder that it shares with other clients."
+        "It does not get the component. In a copy of its own, that would become a skill."
+        "set the client to \"folder\" in plugconv.toml, and run plugconv sync"
+    NotMigrated "not-migrated" Informs
+        "A repository has plugins without a plugconv.toml."
+        "sync does not keep them in step."
+        "run plugconv migrate, with --for to serve the same clients as the other plugins"
     EntriesRemote "entries-remote" Informs
         "A marketplace lists plugins that live in other repositories."
         "They are listed for the target as they are, not converted."

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use ignore::gitignore::{Gitignore, GitignoreBuilder, Glob};
 
 pub struct Repository {
     pub root: PathBuf,
@@ -22,13 +22,14 @@ pub fn rules(folder: &Path, file: &Path) -> Option<Gitignore> {
     builder.build().ok()
 }
 
-/// The innermost rule that matches decides.
-pub fn ignores<'a>(rules: impl DoubleEndedIterator<Item = &'a Gitignore>, path: &Path, is_folder: bool) -> bool {
-    rules
-        .rev()
-        .map(|rules| rules.matched(path, is_folder))
-        .find(|found| !found.is_none())
-        .is_some_and(|found| found.is_ignore())
+/// The pattern that ignores a path. The innermost rule that matches decides.
+pub fn ignoring<'a>(
+    rules: impl DoubleEndedIterator<Item = &'a Gitignore>,
+    path: &Path,
+    is_folder: bool,
+) -> Option<&'a str> {
+    let found = rules.rev().map(|rules| rules.matched(path, is_folder)).find(|found| !found.is_none())?;
+    found.inner().copied().filter(|_| found.is_ignore()).map(Glob::original)
 }
 
 impl Repository {
@@ -49,7 +50,7 @@ impl Repository {
         for name in folder.strip_prefix(&self.root).into_iter().flatten() {
             found.extend(rules(&here, &here.join(".gitignore")));
             here.push(name);
-            if ignores(found.iter(), &here, true) {
+            if ignoring(found.iter(), &here, true).is_some() {
                 return Vec::new();
             }
         }

@@ -93,7 +93,7 @@ impl Folder {
         if input.path.is_file() {
             return file::open(input, outputs);
         }
-        let (scanner, real) = Scanner::new(input, outputs)?;
+        let (mut scanner, real) = Scanner::new(input, outputs)?;
         let name = real.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let mut folder = Self { path: input.path.clone(), name, ..Self::default() };
         scanner.scan(&real, &mut folder)?;
@@ -103,6 +103,11 @@ impl Folder {
 
     pub fn real_path(&self) -> Option<&Path> {
         self.disk.as_ref().map(|(real, _)| real.as_path())
+    }
+
+    /// The pattern by which git would ignore a new file.
+    pub fn ignoring(&self, file: &str) -> Option<&str> {
+        self.disk.as_ref().and_then(|(real, scanner)| scanner.ignoring(&real.join(file)))
     }
 
     /// Moves a subfolder out into a folder of its own.

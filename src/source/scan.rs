@@ -1,6 +1,6 @@
 //! Walks a folder.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -23,6 +23,8 @@ pub struct Scanner {
     exclude: GlobSet,
     outputs: Vec<PathBuf>,
     repository: Option<Repository>,
+    /// The ignore rules that the scan met, by the folder below which they apply.
+    rules: HashMap<PathBuf, Vec<Gitignore>>,
 }
 
 /// A folder with this many subfolders is worth starting threads for.
@@ -37,6 +39,7 @@ struct Walk<'a> {
     files: Vec<(String, File)>,
     links: Vec<(String, PathBuf)>,
     left_out: Vec<(String, LeftOut)>,
+    rules: Vec<Gitignore>,
 }
 
 /// What the folders above pass down.
@@ -84,17 +87,32 @@ impl Scanner {
         }
         let exclude = exclusions(input)?;
         let outputs = outputs.iter().filter_map(|output| fs::canonicalize(output).ok()).collect();
-        Ok((Self { boundary, exclude, outputs, repository: Repository::around(&real) }, real))
+        Ok((Self { boundary, exclude, outputs, repository: Repository::around(&real), rules: HashMap::new() }, real))
     }
 
-    pub fn scan(&self, real: &Path, folder: &mut Folder) -> Result<()> {
+    pub fn scan(&mut self, real: &Path, folder: &mut Folder) -> Result<()> {
         let rules = self.repository.as_ref().map(|repository| repository.rules_above(real)).unwrap_or_default();
         let entries = AtomicUsize::new(0);
-        let mut walk = Walk::new(self, &entries, Context { rules, ..Context::default() });
+        let mut walk = Walk::new(self, &entries, Context { rules: rules.clone(), ..Context::default() });
         walk.folder(real, "", Rules::Apply).at(real)?;
         (folder.tree, folder.links, folder.left_out) =
             (walk.files.into_iter().collect(), walk.links.into_iter().collect(), walk.left_out.into_iter().collect());
+        for found in rules.into_iter().chain(walk.rules) {
+            self.rules.entry(found.path().to_owned()).or_default().push(found);
+        }
         Ok(())
+    }
+
+    /// The pattern by which git would ignore a new file at this real path.
+    pub fn ignoring(&self, file: &Path) -> Option<&str> {
+        let mut holders: Vec<&Path> = Some(file).filter(|_| !self.rules.is_empty())?.ancestors().collect();
+        let mut rules: Vec<&Gitignore> = Vec::new();
+        let pattern = std::iter::from_fn(|| holders.pop()).find_map(|holder| {
+            let pattern = git::ignoring(rules.iter().copied(), holder, holder != file);
+            rules.extend(self.rules.get(holder).into_iter().flatten());
+            pattern
+        });
+        pattern.filter(|_| !self.repository.as_ref().is_some_and(|repository| repository.tracks(file)))
     }
 
     /// Adds one more path to a folder, whatever git's rules say.
@@ -115,7 +133,15 @@ impl Scanner {
 
 impl<'a> Walk<'a> {
     fn new(scanner: &'a Scanner, entries: &'a AtomicUsize, context: Context) -> Self {
-        Self { scanner, entries, context, files: Vec::new(), links: Vec::new(), left_out: Vec::new() }
+        Self {
+            scanner,
+            entries,
+            context,
+            files: Vec::new(),
+            links: Vec::new(),
+            left_out: Vec::new(),
+            rules: Vec::new(),
+        }
     }
 
     fn leave(&mut self, path: String, why: LeftOut) {
@@ -145,6 +171,7 @@ impl<'a> Walk<'a> {
                     .map(|file| path::join(path, &file)),
             );
         }
+        self.rules.extend_from_slice(&self.context.rules[inherited..]);
         self.context.stack.push(real.to_owned());
         if entries.iter().filter(|(_, kind)| kind.is_dir()).count() < WIDE {
             entries.into_iter().for_each(|entry| self.visit(real, path, entry, rules));
@@ -158,6 +185,7 @@ impl<'a> Walk<'a> {
                 self.files.extend(walk.files);
                 self.links.extend(walk.links);
                 self.left_out.extend(walk.left_out);
+                self.rules.extend(walk.rules);
             }
         }
         self.context.stack.pop();
@@ -199,7 +227,8 @@ impl<'a> Walk<'a> {
         if is_private(name) {
             return Err(LeftOut::Private);
         }
-        if rules == Rules::Waived || rules == Rules::Apply && !git::ignores(self.context.rules.iter(), real, is_folder)
+        if rules == Rules::Waived
+            || rules == Rules::Apply && git::ignoring(self.context.rules.iter(), real, is_folder).is_none()
         {
             return Ok(rules);
         }

@@ -141,6 +141,11 @@ impl File {
         }
     }
 
+    /// Whether both are the same but for their line ends.
+    pub fn is_checkout_of(&self, other: &Self) -> bool {
+        self.is(other) || self.fingerprint() == other.fingerprint() && self.executable() == other.executable()
+    }
+
     /// Equal for clones of one file, and for no others.
     pub fn identity(&self) -> usize {
         Arc::as_ptr(&self.0).addr()

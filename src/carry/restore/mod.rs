@@ -24,6 +24,8 @@ pub struct Restored {
     pub was: HashMap<Key, Key>,
     /// The servers and hooks that the records brought back or changed.
     pub runnable: Vec<String>,
+    /// The old names of the servers that were found under new ones.
+    pub renamed: Vec<String>,
     pub findings: Vec<Finding>,
 }
 

@@ -8,10 +8,18 @@ use crate::model::{Key, Kind, OptionValue, Plugin, Server, Text};
 use crate::report::Code;
 
 pub fn restore(plugin: &mut Plugin, groups: &Groups, done: &mut Restored) -> serde_json::Result<()> {
-    follow_renames(plugin, groups);
+    follow_renames(plugin, groups, done);
     named(Kind::Server, &mut plugin.servers, groups, |name, group, current: Option<&Server>, restored| {
         done.runnable.push(format!("server {name}"));
         let Some(current) = current else { return };
+        // A namesake takes the place of a server that we left out, but the same server stays as restricted as it was.
+        let whole = group.iter().filter(|record| record.field.is_empty()).find_map(|record| record.original.clone());
+        if let Some(Ok(old)) = whole.map(serde_json::from_value::<Server>)
+            && origin(&old) == origin(current)
+        {
+            let restrictions = old.options.into_iter().filter(|(option, _)| option.restricts());
+            restrictions.for_each(|(option, value)| _ = restored.options.entry(option).or_insert(value));
+        }
         let now = fields(current);
         let edited =
             |field: &str| group.iter().any(|record| record.field.starts_with(field) && !record.still_holds(&now));
@@ -64,18 +72,20 @@ fn unwrapped(current: &Server, group: &[&Record]) -> Option<Server> {
     Some(Server { command: words.next()?, args: words.collect(), ..original.clone() })
 }
 
-/// A restriction outlives a new name: a missing server is looked for by what it starts or connects to.
-fn follow_renames(plugin: &mut Plugin, groups: &Groups) {
+/// Restrictions and credentials outlive a new name: a missing server is looked for by what it starts or connects to.
+fn follow_renames(plugin: &mut Plugin, groups: &Groups, done: &mut Restored) {
     let missing = of_kind(groups, Kind::Server)
         .filter(|(name, group)| !plugin.servers.contains_key(*name) && written(group, "key").is_none());
-    let by_origin: HashMap<&str, &Vec<&Record>> =
-        missing.filter_map(|(_, group)| Some((written(group, "origin")?, group))).collect();
-    for (_, server) in
+    let by_origin: HashMap<&str, (&str, &Vec<&Record>)> =
+        missing.filter_map(|(name, group)| Some((written(group, "origin")?, (name, group)))).collect();
+    for (name, server) in
         plugin.servers.iter_mut().filter(|(name, _)| !groups.contains_key(format!("server {name}").as_str()))
     {
-        if let Some(Ok(Some(old))) = by_origin.get(origin(server).as_str()).map(|group| patched(Some(&*server), group))
-        {
-            server.options.extend(old.options.into_iter().filter(|(option, _)| option.restricts()));
+        let Some((was, group)) = by_origin.get(origin(server).as_str()) else { continue };
+        if let Ok(Some(old)) = patched(Some(&*server), group) {
+            *server = old;
+            done.runnable.push(format!("server {name}"));
+            done.renamed.push((*was).to_owned());
         }
     }
 }

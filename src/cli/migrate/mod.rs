@@ -76,8 +76,8 @@ pub fn run(arguments: Arguments) -> Verdict {
     out.findings(outcome.findings.iter().map(|finding| (folder.as_path(), finding)).chain(own), &[])?;
     let folder = word(&folder);
     match (outcome.written, outcome.files) {
+        (_, 0) => out.line("\nThere is nothing to change.")?,
         (true, _) => out.line(format_args!("\nNext: edit the standard files, then run plugconv sync {folder}"))?,
-        (false, 0) => out.line("\nThere is nothing to change.")?,
         (false, _) if write => {}
         (false, _) => out.line(format_args!(
             "\n{}Next: run it again with --write",

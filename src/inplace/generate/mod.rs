@@ -1,6 +1,7 @@
 //! Makes the vendor files from the standard ones.
 
 mod namespaces;
+mod shadows;
 mod vendor;
 
 use std::collections::{BTreeSet, HashSet};
@@ -15,8 +16,8 @@ use crate::adapters::syntax::reader::Parsed;
 use crate::adapters::syntax::{data, json};
 use crate::carry::{self, Home};
 use crate::client::Client;
-use crate::fit::{self, Brief};
-use crate::model::{Metadata, Plugin};
+use crate::fit::{self, Brief, Fit};
+use crate::model::{Component, HookSet, Id, Kind, Metadata, Plugin};
 use crate::report::{Code, Finding, Place};
 use crate::secrets;
 use crate::tree::{File, Tree, path};
@@ -30,6 +31,10 @@ pub struct Generated {
     pub tree: Tree,
     pub paths: BTreeSet<String>,
     pub metadata: Metadata,
+    /// The commands, agents and rules that the plugin has.
+    pub documents: Vec<Id>,
+    /// Hook files that their authors keep by hand.
+    pub hook_files: BTreeSet<String>,
     pub findings: Vec<Finding>,
 }
 
@@ -39,8 +44,8 @@ struct Generator<'a> {
     earlier: &'a Tree,
     /// The plugin with all that the standard files cannot hold.
     common: Plugin,
-    /// Hook files that their authors keep by hand.
-    hook_files: HashSet<String>,
+    /// The hooks among the standard files.
+    namespaced: Vec<HookSet>,
     name: &'a str,
     out: Generated,
 }
@@ -63,24 +68,25 @@ pub fn generate(
     }
     let namespaced = common.hooks.clone();
     common.hooks.extend(own_hooks(earlier, stored, name, listing, &mut findings));
-    let hook_files: HashSet<String> = common.hooks.iter().filter_map(|set| set.path.clone()).collect();
+    let hook_files: BTreeSet<String> = common.hooks.iter().filter_map(|set| set.path.clone()).collect();
     common.files = common.files.filter(|file| !hook_files.contains(file));
-    let out = Generated { tree: kept, metadata: common.metadata.clone(), findings, paths: BTreeSet::new() };
-    let mut generator = Generator { stored, earlier, common, hook_files, name, out };
+    let out = Generated { tree: kept, metadata: common.metadata.clone(), findings, hook_files, ..Generated::default() };
+    let mut generator = Generator { stored, earlier, common, namespaced, name, out };
     generator.common = generator.restored(None);
     if generator.out.findings.iter().any(Finding::is_error) {
         return generator.out;
     }
+    let documents = generator.common.documents.iter().filter(|document| document.kind != Kind::Skill);
+    generator.out.documents = documents.map(|document| Component::Document(document).id()).collect();
     let has_files = |format: &Format| {
         let adopted = stored.state.homes.iter().any(|home| home.format == *format);
         let mut own = stored.config.served().filter(|(client, _)| client.target.format == *format);
         own.any(|(_, serving)| serving == Serving::Files || serving == Serving::Folder && adopted)
     };
-    Format::all()
-        .filter(|format| *format != Format::STANDARD)
-        .filter(has_files)
-        .for_each(|format| generator.vendor_files(format));
-    generator.namespaces(&namespaced);
+    let formats = Format::all().filter(|format| *format != Format::STANDARD).filter(has_files);
+    let shadows: Vec<_> = formats.flat_map(|format| generator.vendor_files(format)).collect();
+    shadows.into_iter().for_each(|shadow| generator.shadow(shadow));
+    generator.namespaces();
     for (client, _) in stored.config.served().filter(|(_, serving)| *serving == Serving::Folder) {
         generator.folder(client);
     }
@@ -91,7 +97,10 @@ impl Generator<'_> {
     fn restored(&mut self, format: Option<Format>) -> Plugin {
         let mut plugin = self.common.clone();
         match carry::restore(&mut plugin, &self.stored.records(format), &Tree::default()) {
-            Ok(restored) => self.out.findings.extend(restored.findings),
+            Ok(restored) => {
+                self.out.findings.extend(restored.findings);
+                self.out.findings.extend(self.stored.config.lapsed(format, &self.common, &restored.renamed));
+            }
             Err(cause) => self
                 .out
                 .findings
@@ -111,6 +120,17 @@ impl Generator<'_> {
             self.out.findings.push(Code::VersionKept.at(Place::file(&file), message));
             plugin.metadata.version = Some(released);
         }
+        plugin
+    }
+
+    /// Passes on what a client does not get.
+    fn accept(&mut self, fit: Fit) -> Plugin {
+        const LOSSES: [Code; 4] = [Code::ServerInactive, Code::HeldBack, Code::AuthNotPortable, Code::HookInactive];
+        self.out.findings.extend(fit.findings.into_iter().filter(|finding| LOSSES.contains(&finding.code)));
+        let mut plugin = fit.plugin;
+        // TOML would spell out the line ends of this checkout.
+        let as_toml = plugin.documents.iter_mut().filter(|document| data::is_toml(&document.path));
+        as_toml.for_each(|document| document.body.text = document.body.text.replace("\r\n", "\n").into());
         plugin
     }
 
@@ -144,7 +164,7 @@ impl Generator<'_> {
             return self.out.findings.push(Code::OutputCollision.at(Place::file(&path), message));
         }
         if !STANDARD_FILES.contains(&path.as_str()) && self.out.paths.insert(path.clone()) {
-            let unchanged = self.earlier.get(&path).filter(|old| old.fingerprint() == file.fingerprint());
+            let unchanged = self.earlier.get(&path).filter(|old| old.is_checkout_of(&file));
             self.out.tree.insert(path, unchanged.cloned().unwrap_or(file));
         }
     }
@@ -152,9 +172,10 @@ impl Generator<'_> {
     fn folder(&mut self, client: &Client) {
         let (facts, plugin) = (client.target, self.plugin_for(client.target.format));
         let origin = self.stored.origin();
-        let fitted = fit::fit(plugin, Brief::new(facts, origin)).plugin;
+        let fitted = self.accept(fit::fit(plugin, Brief::new(facts, origin)));
         let is_needed = |file: &str| {
-            path::name(file) != "marketplace.json" && !self.out.paths.contains(file) || self.hook_files.contains(file)
+            path::name(file) != "marketplace.json" && !self.out.paths.contains(file)
+                || self.out.hook_files.contains(file)
         };
         let plain: HashSet<&String> =
             fitted.files.keys().filter(|file| !is_needed(file) && *file != bridge::FILE).collect();

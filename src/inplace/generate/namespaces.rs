@@ -4,20 +4,24 @@ use super::Generator;
 use crate::adapters::Format;
 use crate::adapters::syntax::hooks::bridge;
 use crate::adapters::syntax::{data, json};
+use crate::client::HookFacts;
 use crate::fit::{self, Brief};
-use crate::model::{HookSet, Plugin};
+use crate::model::Plugin;
 use crate::tree::Tree;
 
 impl Generator<'_> {
-    pub(super) fn namespaces(&mut self, namespaced: &[HookSet]) {
+    pub(super) fn namespaces(&mut self) {
         let facts = Format::STANDARD.facts();
-        if self.common.hooks.is_empty() && self.common.servers.is_empty() {
+        let stored = self.stored;
+        let had_hooks = |hooks: &HookFacts| stored.state.generated.contains_key(hooks.file);
+        if self.common.hooks.is_empty() && self.common.servers.is_empty() && !facts.hooks.iter().copied().any(had_hooks)
+        {
             return;
         }
         let plugin = Plugin { documents: Vec::new(), ..self.common.clone() };
         let origin = self.stored.origin();
         let mut fitted = fit::fit_in_place(plugin, Brief::new(facts, origin)).plugin;
-        fitted.hooks.retain(|set| namespaced.iter().all(|own| own.format != set.format));
+        fitted.hooks.retain(|set| self.namespaced.iter().all(|own| own.format != set.format));
         let written = facts.write(&Plugin { files: Tree::default(), ..fitted.clone() }, None);
         let overlays = Format::all().skip(1).map(Format::manifest).filter(|overlay| !self.out.paths.contains(*overlay));
         let mut wanted = written.only(overlays);
@@ -40,8 +44,14 @@ impl Generator<'_> {
         else {
             return;
         };
-        for hooks in facts.hooks.iter().filter(|hooks| fitted.hooks.iter().any(|set| set.format == hooks.format)) {
-            hooks.location.key.and_then(|key| complete.pointer(key).map(|path| json::put(&mut own, key, path.clone())));
+        for (hooks, key) in facts.hooks.iter().filter_map(|hooks| Some((hooks, hooks.location.key?))) {
+            match json::get(complete, key) {
+                Some(file) => json::put(&mut own, key, file.clone()),
+                None if had_hooks(hooks) && self.namespaced.iter().all(|set| set.format != hooks.format) => {
+                    _ = json::take(&mut own, key)
+                }
+                None => {}
+            }
         }
         if let Some(file) = self.out.tree.get_mut(manifest) {
             *file = file.with(data::reprint(manifest, file.text().unwrap_or_default(), &own));

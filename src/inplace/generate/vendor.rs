@@ -3,26 +3,35 @@
 use std::collections::HashSet;
 
 use super::Generator;
+use super::shadows::Shadow;
 use crate::adapters::Format;
 use crate::adapters::syntax::hooks::bridge;
 use crate::adapters::syntax::mcp;
-use crate::carry::Home;
+use crate::carry::{Home, Record};
 use crate::fit::{self, Brief};
 use crate::model::{HookSet, Key, Kind, Layout, Plugin};
 use crate::tree::{Tree, path};
 
 impl Generator<'_> {
-    pub(super) fn vendor_files(&mut self, format: Format) {
+    /// Returns its shadows, which must wait until every vendor has had its say.
+    pub(super) fn vendor_files(&mut self, format: Format) -> Vec<Shadow> {
         let adopted = self.stored.state.homes.iter().find(|home| home.format == format);
         let plugin = self.fitted(format, adopted);
-        let files = self.written(&plugin, self.home(format, adopted));
+        let mut home = self.home(format, adopted);
+        let repeating: Vec<Record> = home.spelling.extract_if(.., |record| Shadow::is_in(record)).collect();
+        let files = self.written(&plugin, home.clone());
+        let shadows =
+            repeating.into_iter().map(|record| Shadow::new(record, &home, &plugin, [self.earlier, &files])).collect();
         let derived = plugin.hooks.iter().filter(|set| self.is_derived(set)).filter_map(|set| set.path.as_ref());
         let derived: HashSet<&String> = derived.collect();
         for (file, content) in files {
-            if derived.contains(&file) || !self.hook_files.contains(&file) && path::within(&file, "skills").is_none() {
+            if derived.contains(&file)
+                || !self.out.hook_files.contains(&file) && path::within(&file, "skills").is_none()
+            {
                 self.put(file, content, format.facts().title);
             }
         }
+        shadows
     }
 
     /// Whether hooks are a translation, rather than kept by their author.
@@ -32,15 +41,16 @@ impl Generator<'_> {
 
     fn fitted(&mut self, format: Format, adopted: Option<&Home>) -> Plugin {
         let (facts, mut plugin) = (format.facts(), self.plugin_for(format));
-        // An adopted client has the hooks that its author gave it, and no translation of another's.
-        plugin.hooks.retain(|set| adopted.is_none() || set.format == format);
+        // An adopted client gets the hooks of the standard files, but no translation of another vendor's.
+        let is_standard = |set: &HookSet| self.namespaced.iter().any(|own| own.key() == set.key());
+        plugin.hooks.retain(|set| adopted.is_none() || set.format == format || is_standard(set));
         let skills = plugin
             .documents
             .iter()
             .filter(|document| document.kind == Kind::Skill)
             .map(|skill| skill.key().to_string());
         let exempt: HashSet<String> = skills.chain(adopted.iter().flat_map(|home| home.exempt.clone())).collect();
-        let mut plugin = fit::fit_in_place(plugin, Brief { exempt: &exempt, ..Brief::new(facts, format) }).plugin;
+        let mut plugin = self.accept(fit::fit_in_place(plugin, Brief { exempt: &exempt, ..Brief::new(facts, format) }));
         // Every client would load a skill that stands in for something else, so there is none here.
         plugin
             .documents

@@ -1,6 +1,7 @@
 //! `migrate` and `sync`.
 
 mod interrupted;
+mod maintaining;
 mod serving;
 mod sync;
 

@@ -1,0 +1,248 @@
+//! The edits that maintainers make to a migrated plugin. Each arrives everywhere, or is named.
+
+use serde_json::{Value, json};
+
+use super::{commit, loads};
+use crate::sandbox::Sandbox;
+
+const CLAUDE: (&str, &str) =
+    (".claude-plugin/plugin.json", r#"{"name": "p", "version": "1.0.0", "description": "Old"}"#);
+const MARKET: (&str, &str) = (
+    ".claude-plugin/marketplace.json",
+    r#"{"name": "m", "owner": {"name": "M"}, "plugins": [{"name": "p", "source": "./", "description": "Old"}]}"#,
+);
+const DB: &str = r#"{"mcpServers": {"db": {"command": "npx"}}}"#;
+const API: &str = r#"{"mcpServers": {"api": {"type": "http", "url": "https://example.com/m", "headers": {"Authorization": "Bearer ${TOK}"}}}}"#;
+const HOOKS: &str = r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "echo hi"}]}]}}"#;
+const AGENT: &str = "---\nname: a\ndescription: Reviews.\n---\nReview.\n";
+const SKILL: (&str, &str) = ("skills/s/SKILL.md", "---\nname: s\ndescription: Does it.\n---\nBody.\n");
+
+fn committed(files: &[(&str, &str)]) -> Sandbox {
+    let sandbox = Sandbox::with("repo", files);
+    sandbox.git("repo", "init -q");
+    commit(&sandbox);
+    sandbox
+}
+
+fn migrated(files: &[(&str, &str)], flags: &str) -> Sandbox {
+    let sandbox = committed(files);
+    sandbox.ok(&format!("migrate repo --write {flags}"));
+    commit(&sandbox);
+    sandbox
+}
+
+fn change(sandbox: &Sandbox, file: &str, edit: impl Fn(&mut Value)) {
+    let mut value = sandbox.read_json(&format!("repo/{file}"));
+    edit(&mut value);
+    sandbox.write(&format!("repo/{file}"), format!("{value:#}\n"));
+}
+
+/// What a sync prints, on one line. The check must fail before it, and pass after it.
+#[track_caller]
+fn sync(sandbox: &Sandbox) -> String {
+    assert_eq!(sandbox.run("sync repo --check").code, 1);
+    let said = words(&sandbox.ok("sync repo").text());
+    sandbox.ok("sync repo --check");
+    said
+}
+
+fn words(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The command must change nothing, and say why.
+#[track_caller]
+fn refused(sandbox: &Sandbox, arguments: &str, why: &str) {
+    let before = sandbox.files("repo");
+    let said = words(&sandbox.run(arguments).text());
+    assert!(said.contains(why) && sandbox.files("repo") == before, "{said}");
+}
+
+#[test]
+fn a_standard_file_that_git_would_ignore_is_not_written() {
+    for pattern in ["mcp.json", "com.*"] {
+        let sandbox = committed(&[CLAUDE, (".mcp.json", DB), ("agents/a.md", AGENT), (".gitignore", pattern)]);
+        refused(&sandbox, "migrate repo --write", &format!("git ignores it by the pattern {pattern}"));
+    }
+    migrated(&[CLAUDE, (".mcp.json", DB), (".gitignore", "mcp.*\n!mcp.json\n")], "").read("repo/mcp.json");
+}
+
+#[test]
+fn a_standard_file_that_is_ignored_later_is_not_taken_for_deleted() {
+    let sandbox = migrated(&[CLAUDE, (".mcp.json", DB)], "");
+    sandbox.write("repo/.gitignore", "mcp.json\n");
+    sandbox.git("repo", "rm -q --cached mcp.json");
+    refused(&sandbox, "sync repo", "git ignores it");
+}
+
+#[test]
+fn claude_gets_a_new_agent_as_a_file_in_its_list() {
+    let sandbox = migrated(&[(CLAUDE.0, r#"{"name": "p", "agents": ["./agents/a.md"]}"#), ("agents/a.md", AGENT)], "");
+    sandbox.write("repo/com.github.copilot/agents/b.agent.md", AGENT.replace("name: a", "name: b"));
+    sync(&sandbox);
+    assert_eq!(loads(&sandbox, "repo", "claude")["agents"], json!(["a", "b"]));
+}
+
+#[test]
+fn a_second_file_of_the_same_servers_keeps_no_stale_one() {
+    let cursor = (".cursor-plugin/plugin.json", r#"{"name": "p", "mcpServers": "./.cursor-plugin/mcp.json"}"#);
+    for files in [&[CLAUDE, cursor][..], &[cursor]] {
+        let sandbox = migrated(&[files, &[(".mcp.json", DB), (".cursor-plugin/mcp.json", DB)]].concat(), "");
+        assert_eq!(sandbox.read("repo/.mcp.json"), DB);
+        for servers in [json!({}), json!({"z": {"type": "stdio", "command": "npx"}})] {
+            change(&sandbox, "mcp.json", |file| file["mcpServers"] = servers.clone());
+            sync(&sandbox);
+            let names: Value = servers.as_object().unwrap().keys().cloned().collect();
+            assert_eq!(loads(&sandbox, "repo", "cursor")["servers"], names);
+        }
+    }
+}
+
+#[test]
+fn credentials_follow_a_renamed_server_but_not_to_another_host() {
+    let sandbox = migrated(&[CLAUDE, MARKET, (".mcp.json", API)], "");
+    sandbox.edit("repo/mcp.json", "\"api\"", "\"books\"");
+    assert!(!sync(&sandbox).contains("difference-lapsed"));
+    assert_eq!(sandbox.read_json("repo/.mcp.json")["mcpServers"]["books"]["headers"]["Authorization"], "Bearer ${TOK}");
+    sandbox.edit("repo/mcp.json", "example.com", "example.org");
+    assert!(sync(&sandbox).contains("A difference for server api no longer applies"));
+    assert!(!sandbox.read("repo/.mcp.json").contains("TOK"));
+}
+
+#[test]
+fn a_server_that_joins_the_standard_files_stays_restricted_for_its_vendor() {
+    let db = r#"{"mcpServers": {"db": {"command": "npx", "disabled_tools": ["drop"]}}}"#;
+    let market = (".agents/plugins/marketplace.json", r#"{"name": "m", "plugins": [{"name": "p", "source": "./"}]}"#);
+    let sandbox = migrated(&[(".codex-plugin/plugin.json", r#"{"name": "p"}"#), market, (".mcp.json", db), SKILL], "");
+    sandbox.write("repo/mcp.json", r#"{"mcpServers": {"db": {"type": "stdio", "command": "npx"}}}"#);
+    assert!(sandbox.ok("sync repo").stdout.contains("difference-lapsed"));
+    assert_eq!(sandbox.server("repo/plugconv-generated/codex", "db")["disabled_tools"], json!(["drop"]));
+}
+
+#[test]
+fn hooks_added_to_the_standard_files_reach_an_adopted_client() {
+    let sandbox = migrated(&[CLAUDE, SKILL], "");
+    sandbox.write("repo/com.openai/hooks.json", HOOKS);
+    change(&sandbox, "plugin.json", |file| {
+        file["extensions"] = json!({"com.openai": {"hooks": "./com.openai/hooks.json"}})
+    });
+    sync(&sandbox);
+    assert_eq!(loads(&sandbox, "repo", "claude")["hooks"], json!(["Stop"]));
+    sandbox.edit("repo/com.openai/hooks.json", "echo hi", "echo bye");
+    sync(&sandbox);
+    assert!(sandbox.read("repo/hooks/claude.json").contains("echo bye"));
+}
+
+#[test]
+fn a_vendors_hooks_come_and_go_without_false_warnings() {
+    let sandbox = migrated(&[CLAUDE, SKILL, ("hooks/hooks.json", HOOKS)], "");
+    sandbox.ok("validate repo --strict");
+    assert!(!sandbox.ok("export repo --to claude --strict -o out").stdout.contains("carry.json"));
+    sandbox.edit("repo/com.openai/hooks.json", "echo hi", "echo bye");
+    refused(&sandbox, "sync repo", "make the change in hooks/hooks.json");
+    sandbox.git("repo", "checkout .");
+    std::fs::remove_dir_all(sandbox.path("repo/hooks")).unwrap();
+    assert!(sync(&sandbox).contains("deleted com.openai/hooks.json"));
+    assert!(!sandbox.read("repo/plugin.json").contains("hooks"));
+}
+
+#[test]
+fn an_edit_to_a_generated_marketplace_is_not_overwritten() {
+    const CODEX: &str = ".agents/plugins/marketplace.json";
+    let sandbox = migrated(&[CLAUDE, MARKET, SKILL], "--for codex");
+    change(&sandbox, CODEX, |file| file["plugins"][0]["policy"] = json!({"installation": "NOT_AVAILABLE"}));
+    refused(&sandbox, "sync repo", "edited by hand");
+    sandbox.ok("sync repo --force");
+    assert!(!sandbox.read(&format!("repo/{CODEX}")).contains("policy"));
+}
+
+#[test]
+fn entries_follow_a_name_and_a_description_that_they_repeated() {
+    let sandbox = migrated(&[CLAUDE, MARKET, SKILL], "--for codex");
+    change(&sandbox, "plugin.json", |file| (file["name"], file["description"]) = (json!("q"), json!("New")));
+    sync(&sandbox);
+    for file in [MARKET.0, ".agents/plugins/marketplace.json"] {
+        let entry = &sandbox.read_json(&format!("repo/{file}"))["plugins"][0];
+        assert_eq!([&entry["name"], &entry["description"]], ["q", "New"]);
+    }
+}
+
+#[test]
+fn a_plugin_with_an_error_keeps_its_place_in_the_marketplaces() {
+    let sandbox = migrated(&[CLAUDE, MARKET, (".mcp.json", API)], "--for codex");
+    assert!(sandbox.read("repo/.agents/plugins/marketplace.json").contains("plugconv-generated/codex"));
+    sandbox.write("repo/mcp.json", "{");
+    refused(&sandbox, "sync repo", "does not parse");
+}
+
+#[test]
+fn a_server_that_a_client_skips_or_gets_wrong_is_named() {
+    let sandbox = migrated(&[CLAUDE, (".mcp.json", DB)], "--for codex");
+    change(&sandbox, "mcp.json", |file| {
+        file["mcpServers"]["untyped"] = json!({"command": "npx"});
+        file["mcpServers"]["api"] =
+            json!({"type": "streamable-http", "url": "https://example.com", "headers": {"X-Key": "${KEY}"}});
+    });
+    let said = sync(&sandbox);
+    assert!(said.contains("Codex skips server untyped") && said.contains("Codex leaves ${KEY} as it is"), "{said}");
+}
+
+#[test]
+fn what_reaches_only_some_clients_is_named() {
+    let sandbox = migrated(&[CLAUDE, ("agents/a.md", AGENT)], "");
+    sandbox.write("repo/agents/b.md", AGENT.replace("name: a", "name: b"));
+    assert!(words(&sandbox.ok("sync repo --check").stdout).contains("move it to com.github.copilot/agents"));
+    let rule = ("rules/typed.mdc", "---\ndescription: Types.\nglobs: \"*.ts\"\n---\nUse types.\n");
+    let sandbox = committed(&[(".cursor-plugin/plugin.json", r#"{"name": "p"}"#), rule]);
+    assert!(words(&sandbox.ok("migrate repo --for claude").stderr).contains("Claude Code does not get rule typed"));
+}
+
+#[test]
+fn a_manifest_with_a_byte_order_mark_costs_no_other_client_its_hooks() {
+    let marked = format!("\u{feff}{}", CLAUDE.1);
+    let sandbox = migrated(&[(CLAUDE.0, &marked), ("hooks/hooks.json", HOOKS)], "--for codex");
+    assert_eq!(loads(&sandbox, "repo", "codex")["hooks"], json!(["Stop"]));
+}
+
+#[test]
+fn copies_follow_neither_line_ends_nor_old_modes() {
+    let command = ("commands/go.md", "---\ndescription: Goes.\n---\nGo $ARGUMENTS\nnow.\n");
+    let sandbox = migrated(&[CLAUDE, command, ("hooks/hooks.json", HOOKS), ("run.js", "1\n")], "--for gemini");
+    sandbox.git(".", "clone -q -c core.autocrlf=true repo clone");
+    sandbox.ok("sync clone");
+    assert_eq!(sandbox.git("clone", "status --porcelain"), "");
+    sandbox.put("repo", &[("run.js".into(), (b"1\n".to_vec(), true))].into());
+    sync(&sandbox);
+    assert!(sandbox.files("repo/plugconv-generated/gemini")["run.js"].1);
+}
+
+#[test]
+fn added_clients_find_no_component_twice() {
+    let gemini = ("gemini-extension.json", r#"{"name": "p", "version": "1.0.0"}"#);
+    let sandbox = migrated(
+        &[gemini, ("commands/git/ci.toml", "prompt = \"Do\"\n"), ("GEMINI.md", "Be brief.\n")],
+        "--for claude,cursor",
+    );
+    let clients = &sandbox.json("migrate repo")["plugins"][0]["clients"];
+    for client in ["claude", "cursor"] {
+        let copy = format!("repo/plugconv-generated/{client}");
+        let view = loads(&sandbox, if clients[client]["serving"] == "folder" { &copy } else { "repo" }, client);
+        assert_eq!((view["commands"].as_array().unwrap().len(), &view["skipped"]), (1, &json!([])), "{client}: {view}");
+    }
+}
+
+#[test]
+fn plugins_that_come_and_go_are_named() {
+    let sandbox = super::migrated();
+    sandbox.write("repo/plugins/new/.claude-plugin/plugin.json", r#"{"name": "new"}"#);
+    std::fs::remove_dir_all(sandbox.path("repo/plugins/demo")).unwrap();
+    let said = words(&sandbox.ok("sync repo").stdout);
+    assert!(said.contains("not kept in step: new") && said.contains("have no folder: demo"), "{said}");
+}
+
+#[test]
+fn a_lost_state_file_is_named() {
+    let sandbox = super::migrated();
+    std::fs::remove_file(sandbox.path("repo/plugins/demo/dev.plugconv/sync.json")).unwrap();
+    refused(&sandbox, "sync repo", "restore it from git");
+}

@@ -62,7 +62,11 @@ pub fn print(path: &str, value: &Value) -> String {
 /// `value`, in as much of the layout of `earlier` as still fits.
 pub fn reprint(path: &str, earlier: &str, value: &Value) -> String {
     let kept = match is_toml(path) {
-        true => parse(path, earlier).is_ok_and(|old| old == *value).then(|| earlier.to_owned()),
+        // A string of several lines takes on the line ends of the checkout.
+        true => [earlier, &earlier.replace("\r\n", "\n")]
+            .iter()
+            .any(|text| parse(path, text).as_ref() == Ok(value))
+            .then(|| earlier.to_owned()),
         false => json::update(earlier, value),
     };
     kept.unwrap_or_else(|| print(path, value))

@@ -175,7 +175,7 @@ impl Frontmatter {
     pub fn repair(&mut self) {
         let mut keys = HashSet::new();
         let last_of_each = self.entries.iter().rev().filter(|entry| keys.insert(&entry.key));
-        let valid = |entry: &Entry| match entry.sloppy || entry.has_tab() || entry.text.is_empty() {
+        let valid = |entry: &Entry| match entry.sloppy || entry.has_tab() || !entry.stands_alone() {
             true => self.printed(&entry.key, entry.value.clone()),
             false => entry.clone(),
         };
@@ -215,7 +215,7 @@ impl Frontmatter {
 
     /// Makes sure that there are fences, and that each entry has its own text.
     fn edit(&mut self) -> &mut Vec<Entry> {
-        if !self.is_present() || self.entries.iter().any(|entry| entry.text.is_empty()) {
+        if !self.is_present() || self.entries.iter().any(|entry| !entry.stands_alone()) {
             (self.start, self.end) = ("---\n".into(), "---\n".into());
             self.entries = Arc::new(self.entries.iter().map(|e| self.printed(&e.key, e.value.clone())).collect());
         }
@@ -245,6 +245,11 @@ impl Entry {
 
     pub fn is_sloppy_paragraph(&self) -> bool {
         self.sloppy && self.text.trim_end().contains('\n')
+    }
+
+    /// Whether it has a text of its own, after which another entry can follow. `...` ends a YAML document.
+    fn stands_alone(&self) -> bool {
+        !self.text.is_empty() && !self.text.contains("\n...")
     }
 
     fn has_tab(&self) -> bool {

@@ -78,6 +78,12 @@ impl Home {
             if current.is_some() && value.is_none() && records.iter().all(|record| record.written != digest()) {
                 continue;
             }
+            // A file that the author did without is needed whole once any of it has changed.
+            let was_absent =
+                |record: &Record| record.field.is_empty() && record.original.is_none() && record.order.is_none();
+            if records.iter().any(|record| was_absent(record) && record.written != value) {
+                continue;
+            }
             record::restore(&mut value, records);
             match value {
                 Some(value) => tree.insert(path.to_owned(), data::print(path, &value).into()),

@@ -162,9 +162,24 @@ pub fn with_line_ends_of(text: &str, records: &[&Record]) -> Vec<Record> {
     };
     let converted = |record: &&Record| {
         let mut record = (*record).clone();
-        record.written.iter_mut().chain(&mut record.original).for_each(|value| convert(value, end));
+        // Only what is kept as it stands in the file has the file's line ends. A description, once parsed, does not.
+        let is_raw = |field: &str| ["text", "/frontmatter", "/body"].iter().any(|raw| field.starts_with(raw));
+        for value in record.written.iter_mut().chain(&mut record.original) {
+            match value.as_object_mut().filter(|_| record.field.is_empty()) {
+                Some(fields) => fields
+                    .iter_mut()
+                    .filter(|(key, _)| is_raw(&json::child("", key)))
+                    .for_each(|(_, value)| convert(value, end)),
+                None if is_raw(&record.field) => convert(value, end),
+                None => {}
+            }
+        }
         record
     };
-    let has_changed = records.iter().any(|record| converted(record).written != record.written);
+    // Where nothing was written that could tell, lines that come back get the line ends of those around them.
+    let has_lines =
+        |record: &&Record| record.written.as_ref().is_some_and(|written| written.to_string().contains("\\n"));
+    let has_changed = records.iter().any(|record| converted(record).written != record.written)
+        || end == "\r\n" && !records.iter().any(has_lines);
     records.iter().map(|record| if has_changed { converted(record) } else { (*record).clone() }).collect()
 }

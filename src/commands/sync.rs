@@ -87,7 +87,7 @@ impl Synchronization {
             outcome.plugins.push(report);
             members.extend(member);
         }
-        outcome.findings.extend(site.repository.findings.drain(..));
+        outcome.findings.append(&mut site.repository.findings);
         if outcome.plugins.is_empty() {
             outcome.findings.push(
                 Code::NoPlugin.say(format!("No plugin here has a {CONFIG}.")).with_fix("run plugconv migrate first"),
@@ -185,7 +185,7 @@ fn unread_standard_file(folder: &Folder) -> Option<Finding> {
 fn audited(generated: &Generated, stored: &Stored, name: &str) -> Vec<Finding> {
     let audit = |(client, serving)| {
         let loaded = audit::load_as_served(client, Some(serving), &generated.tree, name);
-        loaded.map(|loaded| audit::audit(client, serving, &loaded, &generated.documents)).unwrap_or_default()
+        loaded.map(|loaded| audit::audit(client, serving, &loaded, generated)).unwrap_or_default()
     };
     let mut findings: Vec<Finding> = stored.config.served().flat_map(audit).collect();
     locate(&mut findings, &generated.tree);

@@ -1,14 +1,15 @@
 //! Reads a migrated plugin back as each client would, and names what does not arrive.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
-use super::{Serving, Stored};
+use super::generate::STANDARD_FILES;
+use super::{Generated, Serving, Stored};
 use crate::GENERATED_FOLDER;
 use crate::adapters::Format;
 use crate::client::{Client, Delivery};
-use crate::model::{Id, Kind, is_aside, name};
+use crate::model::{Id, Key, Kind, is_aside, name};
 use crate::pipeline::{Loaded, load};
-use crate::report::{Class, Code, Finding, Place, listing};
+use crate::report::{Class, Code, Finding, Place, by_component, listing};
 use crate::tree::{Tree, path};
 
 pub fn load_as_served(client: &Client, serving: Option<Serving>, tree: &Tree, name: &str) -> Option<Loaded> {
@@ -18,8 +19,8 @@ pub fn load_as_served(client: &Client, serving: Option<Serving>, tree: &Tree, na
     }
 }
 
-/// What a client refuses, gets wrong in a server, or lacks of `documents`. A copy of its own was made to fit.
-pub fn audit(client: &Client, serving: Serving, loaded: &Loaded, documents: &[Id]) -> Vec<Finding> {
+/// What a client refuses, gets wrong in a server, or lacks. A copy of its own was made to fit.
+pub fn audit(client: &Client, serving: Serving, loaded: &Loaded, generated: &Generated) -> Vec<Finding> {
     if let Some(rejection) = loaded.parsed.rejection() {
         return vec![rejection.clone()];
     }
@@ -33,14 +34,29 @@ pub fn audit(client: &Client, serving: Serving, loaded: &Loaded, documents: &[Id
         .filter(|finding| is_about_server(finding) && finding.code != Code::NotDiscovered)
         .filter(matters);
     let advice = format!("set {} to \"folder\" in plugconv.toml", client.name);
-    let faults = faults.map(|fault| fault.clone().with_fix(format!("correct the entry, or {advice}")));
+    let faults: Vec<Finding> =
+        faults.map(|fault| fault.clone().with_fix(format!("correct the entry, or {advice}"))).collect();
+    let explained = by_component(&faults);
     let slug = |id: &Id| name::slug(&id.name, "");
     let present =
         std::cell::LazyCell::new(|| loaded.components().map(|component| slug(&component.id())).collect::<HashSet<_>>());
     let is_present = |id: &&Id| present.contains(&slug(id)) || present.contains(&format!("{}-{}", slug(id), id.kind));
-    let lacking = listing(documents.iter().filter(|id| !is_present(id)));
+    let lacking = listing(
+        generated
+            .components
+            .iter()
+            .filter(|id| !is_present(id) && !explained.contains_key(&Key(id.kind, id.name.clone()))),
+    );
     let message = format!("{} does not get {lacking}. For that, {advice}.", loaded.facts.title);
-    faults.chain((!lacking.is_empty()).then(|| Code::NotDelivered.say(message))).collect()
+    let servers = loaded.components().filter(|component| component.key().0 == Kind::Server);
+    let files: BTreeSet<String> = servers.filter_map(|server| loaded.parsed.place(&server.key()).file).collect();
+    let by_hand =
+        files.into_iter().filter(|file| !generated.paths.contains(file) && !STANDARD_FILES.contains(&file.as_str()));
+    let by_hand = by_hand.map(|file| {
+        let message = format!("{} loads servers from here, which sync does not keep in step.", loaded.facts.title);
+        Code::VendorOnly.at(Place::file(&file), message).with_fix("move them to mcp.json")
+    });
+    faults.into_iter().chain(by_hand).chain((!lacking.is_empty()).then(|| Code::NotDelivered.say(message))).collect()
 }
 
 /// Commands, agents and rules that were put beside the generated ones, rather than among the standard files.

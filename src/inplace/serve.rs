@@ -42,7 +42,7 @@ pub struct Wishes<'a> {
 }
 
 /// The first client of a format speaks for it.
-fn is_main(client: &Client, format: Format) -> bool {
+pub fn is_main(client: &Client, format: Format) -> bool {
     Client::all().find(|other| Format::named(other.name) == Some(format)) == Some(client)
 }
 
@@ -69,33 +69,34 @@ pub fn migrate(source: &Source, wishes: &Wishes) -> Result<Migrated, Vec<Finding
         }
         new.extend((wishes.added.contains(client) && own.is_none()).then_some(*client));
     }
-    let mut trial = Trial { source, adopted: &adopted, stored, served: &mut served, wanted: HashMap::new() };
-    let Attempt { mut generated, lost } = trial.search(&new, wishes);
+    let mut trial = Trial { source, wishes, adopted: &adopted, stored, served: &mut served, wanted: HashMap::new() };
+    let Attempt { mut generated, lost } = trial.search(&new);
     let refusals = lost.into_iter().map(|(client, lost)| {
-        let message = format!(
-            "{} would lose {}, and no marketplace lists the plugin that could point it to a copy of its own.",
-            client.version,
-            listing(lost)
-        );
-        Code::LeftAsIs.say(message)
+        let message = format!("{} would lose {}", client.version, listing(lost));
+        match trial.stored.config.clients.get(client.name) {
+            Some(Serving::Folder) => Code::LeftAsIs
+                .say(message + ", even in a copy of its own.")
+                .with_fix("remove the cause, or leave the client out of --for"),
+            _ => Code::LeftAsIs
+                .say(message + ", and no marketplace lists the plugin that could point it to a copy of its own."),
+        }
     });
     let refusals: Vec<Finding> =
         generated.findings.iter().filter(|finding| finding.is_error()).cloned().chain(refusals).collect();
     if !refusals.is_empty() {
         return Err(refusals);
     }
-    let warnings = trial.losers(|client| !blocks(client, source));
+    let warnings = trial.losers(false);
     generated.findings.extend(warnings.into_iter().map(|(client, lost)| {
         Code::MayLose.say(format!("Client {} may lose {}, going by {}.", client.name, listing(lost), client.basis()))
     }));
     let stored = trial.stored;
-    let Generated { mut tree, paths, metadata, documents, hook_files, mut findings } = generated;
     served.iter_mut().for_each(|served| served.serving = stored.config.clients.get(served.client.name).copied());
     for Served { client, serving, after, .. } in served.iter().filter(|served| wishes.added.contains(&served.client)) {
-        findings.extend(
-            serving.zip(after.as_ref()).into_iter().flat_map(|(how, after)| audit(client, how, after, &documents)),
-        );
+        let findings = serving.zip(after.as_ref()).map(|(serving, after)| audit(client, serving, after, &generated));
+        generated.findings.extend(findings.into_iter().flatten());
     }
+    let Generated { mut tree, paths, metadata, hook_files, findings, .. } = generated;
     stored.clone().write(&mut tree, &paths);
     Ok(Migrated {
         tree,
@@ -107,13 +108,6 @@ pub fn migrate(source: &Source, wishes: &Wishes) -> Result<Migrated, Vec<Finding
         hook_files,
         findings,
     })
-}
-
-/// Facts that were not seen running block only where the plugin has that client's own files, and reported ones never do.
-pub fn blocks(client: &Client, source: &Source) -> bool {
-    client.evidence == Evidence::Ran
-        || client.evidence == Evidence::Read
-            && source.formats.iter().any(|format| format.is_written() && is_main(client, *format))
 }
 
 /// Adopts the vendor files, unless an earlier run has.

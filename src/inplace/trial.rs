@@ -6,16 +6,17 @@ use super::adopt::Adopted;
 use super::audit::load_as_served;
 use super::generate::{Generated, STANDARD_FILES, generate};
 use super::losses::{doubles, losses};
-use super::serve::{Served, Wishes, blocks};
+use super::serve::{Served, Wishes, is_main};
 use super::{Serving, Stored};
 use crate::adapters::Format;
-use crate::client::Client;
+use crate::client::{Client, Evidence};
 use crate::model::{Component, Kind};
 use crate::pipeline::{Loaded, Source};
 use crate::tree::Tree;
 
 pub struct Trial<'a> {
     pub source: &'a Source,
+    pub wishes: &'a Wishes<'a>,
     pub adopted: &'a Adopted,
     pub stored: Stored,
     pub served: &'a mut [Served],
@@ -40,7 +41,8 @@ impl Attempt {
 
 impl Trial<'_> {
     /// The best way that it finds, which `stored` and `served` then describe. The `new` clients have no files yet.
-    pub fn search(&mut self, new: &[&'static Client], wishes: &Wishes) -> Attempt {
+    pub fn search(&mut self, new: &[&'static Client]) -> Attempt {
+        let wishes = self.wishes;
         self.learn_what_is_wanted(new);
         let mut best = self.run();
         // A new client's files may be in another's way, so it is the first to get a folder of its own.
@@ -98,10 +100,7 @@ impl Trial<'_> {
     fn run(&mut self) -> Attempt {
         let generated = self.generate(&self.stored);
         self.look(&generated.tree);
-        Attempt {
-            generated,
-            lost: self.losers(|client| blocks(client, self.source) || self.wanted.contains_key(client.name)),
-        }
+        Attempt { generated, lost: self.losers(true) }
     }
 
     /// Serves one client in another way, and keeps that if it is `better`.
@@ -133,28 +132,43 @@ impl Trial<'_> {
         }
     }
 
-    pub fn losers(&self, matters: impl Fn(&Client) -> bool) -> Losers {
+    /// Whether what a client loads today may not be lost.
+    fn is_bound_to(&self, client: &Client, before: &Loaded) -> bool {
+        // It only stumbled on the folder, and is now to get a plugin that is made for it.
+        let is_replaced = self.wanted.contains_key(client.name)
+            && before.parsed.layout.manifest.is_empty()
+            && !(self.wishes.is_listed)(client);
+        let has_own_files = || self.source.formats.iter().any(|format| format.is_written() && is_main(client, *format));
+        match client.evidence {
+            Evidence::Ran => !is_replaced,
+            Evidence::Read => has_own_files(),
+            Evidence::Reported => false,
+        }
+    }
+
+    /// The losses that stop a migration if `binding`, else those that are only warned of.
+    pub fn losers(&self, binding: bool) -> Losers {
+        let earlier = &self.adopted.stored.config.clients;
+        // On a later run the author's own edits are in play, and only a new client's needs are checked.
+        let is_first = self.stored.is_new() || self.stored.config.clients.len() > earlier.len();
         let lost = |Served { client, before, after, .. }: &Served| {
-            // On a later run the author's own edits are in play, and only a new client's needs are checked.
-            let is_first =
-                self.stored.is_new() || self.stored.config.clients.len() > self.adopted.stored.config.clients.len();
-            let is_copy = self.adopted.stored.config.clients.get(client.name) == Some(&Serving::Folder);
-            let mut lost = before
-                .iter()
-                .filter(|_| is_first && !is_copy)
-                .flat_map(|before| losses(before, after.as_ref(), &self.adopted.renamed, |_| true))
-                .collect::<Vec<_>>();
+            let is_copy = earlier.get(client.name) == Some(&Serving::Folder);
+            let before =
+                before.as_ref().filter(|before| is_first && !is_copy && self.is_bound_to(client, before) == binding);
+            let wanted = self.wanted.get(client.name).filter(|_| binding);
             // A skill that only stands in for an agent or a rule is no reason for a whole copy.
-            let is_real = |component: Component| !matches!(component, Component::Document(skill) if skill.kind == Kind::Skill && !self.adopted.tree.contains_key(&skill.path));
+            let is_real = |component: Component| match component {
+                Component::Document(skill) if skill.kind == Kind::Skill => self.adopted.tree.contains_key(&skill.path),
+                _ => true,
+            };
+            let mut lost = Vec::new();
             lost.extend(
-                self.wanted
-                    .get(client.name)
-                    .iter()
-                    .flat_map(|wanted| losses(wanted, after.as_ref(), &HashMap::new(), is_real)),
+                before.iter().flat_map(|before| losses(before, after.as_ref(), &self.adopted.renamed, |_| true)),
             );
+            lost.extend(wanted.iter().flat_map(|wanted| losses(wanted, after.as_ref(), &HashMap::new(), is_real)));
             // A new client's files may be where another looks too.
-            if let Some(after) = after.as_ref().filter(|_| !self.wanted.is_empty()) {
-                let known = before.iter().chain(self.wanted.get(client.name)).flat_map(doubles).collect::<HashSet<_>>();
+            if let Some(after) = after.as_ref().filter(|_| !self.wanted.is_empty() && before.or(wanted).is_some()) {
+                let known: HashSet<_> = before.into_iter().chain(wanted).flat_map(doubles).collect();
                 lost.extend(
                     doubles(after)
                         .into_iter()
@@ -164,6 +178,6 @@ impl Trial<'_> {
             }
             (!lost.is_empty()).then_some((*client, lost))
         };
-        self.served.iter().filter(|served| matters(served.client)).filter_map(lost).collect()
+        self.served.iter().filter_map(lost).collect()
     }
 }

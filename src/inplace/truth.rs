@@ -17,7 +17,7 @@ use crate::tree::{Tree, path};
 
 pub fn parse(format: Format, tree: &Tree, source: &Source) -> Parsed {
     let manifest = format.detect(tree).unwrap_or_else(|| format.manifest().to_owned());
-    format.facts().parse(tree, &manifest, &source.folder.name).without_asides(tree)
+    format.facts().parse(tree, &manifest, source.name()).without_asides(tree)
 }
 
 pub fn is_vendor_manifest(file: &str) -> bool {

@@ -253,7 +253,7 @@ codes! {
         "It is not migrated; the other plugins are."
         "remove the cause, or list the plugin in a marketplace so that the client can get a copy of its own"
     MayLose "may-lose" Warns
-        "By facts that were not seen running, a client loses something in a migration."
+        "A client loses something in a migration, by facts that were not seen running, or of a plugin that was not meant for it."
         "The migration goes ahead."
         "try the plugin in that client, or name the client in --for"
     DifferenceLapsed "difference-lapsed" Warns
@@ -261,8 +261,8 @@ codes! {
         "The vendors' files no longer have what it says."
         "bring the difference up to date, or delete it"
     VendorOnly "vendor-only" Warns
-        "A migrated plugin has a command, agent or rule in a vendor's own folder, which is not generated."
-        "Only the clients that read that folder get it."
+        "A migrated plugin has a server, command, agent or rule in a vendor's own place, which is not generated."
+        "Only the clients that read that place get it."
         "move it among the standard files, and run plugconv sync"
     VersionKept "version-kept" Warns
         "A vendor's manifest has a higher version than plugin.json."
@@ -281,8 +281,8 @@ codes! {
         "Nobody can install it, before or after conversion."
         "add the folder, or remove the entry"
     NotDelivered "not-delivered" Informs
-        "A client has no place for a command, agent or rule in a folder that it shares with other clients."
-        "It does not get the component. In a copy of its own, that would become a skill."
+        "A client has no place for a component in a folder that it shares with other clients."
+        "It does not get the component. In a copy of its own, a command, agent or rule would become a skill."
         "set the client to \"folder\" in plugconv.toml, and run plugconv sync"
     NotMigrated "not-migrated" Informs
         "A repository has plugins without a plugconv.toml."

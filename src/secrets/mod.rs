@@ -123,6 +123,10 @@ impl Scrubber {
     fn walk(&mut self, value: &mut Value, pointer: &str, name: &str) -> bool {
         const SERVER_KEYS: [&str; 8] =
             ["args", "env", "environment", "headers", "http_headers", "auth", "oauth", "bearer_token"];
+        // In the carry, a hook's handler would pass for a server, and come back other than it went.
+        if value["component"].as_str().is_some_and(|label| label.starts_with("hook ")) {
+            return false;
+        }
         let parent = json::split(pointer).map(|(parent, _)| parent.to_ascii_lowercase());
         let in_map = parent
             .as_ref()

@@ -31,8 +31,8 @@ pub struct Generated {
     pub tree: Tree,
     pub paths: BTreeSet<String>,
     pub metadata: Metadata,
-    /// The commands, agents and rules that the plugin has.
-    pub documents: Vec<Id>,
+    /// The servers, commands, agents and rules that the plugin has.
+    pub components: Vec<Id>,
     /// Hook files that their authors keep by hand.
     pub hook_files: BTreeSet<String>,
     pub findings: Vec<Finding>,
@@ -76,8 +76,8 @@ pub fn generate(
     if generator.out.findings.iter().any(Finding::is_error) {
         return generator.out;
     }
-    let documents = generator.common.documents.iter().filter(|document| document.kind != Kind::Skill);
-    generator.out.documents = documents.map(|document| Component::Document(document).id()).collect();
+    let is_at_risk = |id: &Id| matches!(id.kind, Kind::Server | Kind::Command | Kind::Agent | Kind::Rule);
+    generator.out.components = generator.common.components().map(Component::id).filter(is_at_risk).collect();
     let has_files = |format: &Format| {
         let adopted = stored.state.homes.iter().any(|home| home.format == *format);
         let mut own = stored.config.served().filter(|(client, _)| client.target.format == *format);

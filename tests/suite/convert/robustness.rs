@@ -401,3 +401,18 @@ fn settings_that_gemini_would_multiply_are_refused() {
     assert!(output.code == 1 && !sandbox.exists("out"), "{}", output.text());
     has(&output.stderr, "every server every setting");
 }
+
+#[test]
+fn entries_after_the_end_of_a_yaml_document_are_repaired() {
+    let sandbox = plugin("claude", &[("skills/s/SKILL.md", "---\nname: s\n...\ndescription: Does it.\n---\nBody.\n")]);
+    sandbox.to("standard");
+    assert_eq!(sandbox.read("standard/skills/s/SKILL.md"), SKILL.1);
+}
+
+#[test]
+fn a_hook_that_looks_for_credentials_comes_back_as_it_was() {
+    let sandbox = with_hook("claude", "Stop", "", json!({"command": "grep -r password=hunter2 ."}));
+    sandbox.to("gemini");
+    sandbox.convert("gemini", "claude", "back");
+    sandbox.assert_same("src", "back");
+}

@@ -185,6 +185,7 @@ fn a_server_that_a_client_skips_or_gets_wrong_is_named() {
     });
     let said = sync(&sandbox);
     assert!(said.contains("Codex skips server untyped") && said.contains("Codex leaves ${KEY} as it is"), "{said}");
+    assert!(!said.contains("not-delivered"), "{said}");
 }
 
 #[test]
@@ -245,4 +246,42 @@ fn a_lost_state_file_is_named() {
     let sandbox = super::migrated();
     std::fs::remove_file(sandbox.path("repo/plugins/demo/dev.plugconv/sync.json")).unwrap();
     refused(&sandbox, "sync repo", "restore it from git");
+}
+
+#[test]
+fn a_plugin_that_had_no_manifest_gets_a_whole_one_with_its_first_change() {
+    let sandbox = migrated(&[MARKET, SKILL, ("agents/a.md", AGENT)], "");
+    assert!(!sandbox.path("repo/.claude-plugin/plugin.json").exists());
+    change(&sandbox, "plugin.json", |file| file["version"] = json!("2.0.0"));
+    sync(&sandbox);
+    let manifest = sandbox.read_json("repo/.claude-plugin/plugin.json");
+    assert_eq!([&manifest["name"], &manifest["version"]], ["p", "2.0.0"]);
+}
+
+#[test]
+fn a_checkout_with_crlf_keeps_what_one_vendor_lacks_and_how_another_spells_it() {
+    let cursor = (".cursor-plugin/plugin.json", r#"{"name": "p", "agents": "./team"}"#);
+    let agent = ("team/a.md", "---\nname: a\ndescription: |\n  Reviews.\n  Twice.\nmodel: fast\n---\nReview.\n");
+    let gemini = ("gemini-extension.json", r#"{"name": "p", "version": "1.0.0"}"#);
+    let command = ("commands/go.toml", "prompt=\"\"\"\nGo\nnow.\n\"\"\"");
+    for files in [[CLAUDE, cursor, agent], [gemini, command, SKILL]] {
+        let sandbox = migrated(&files, "");
+        sandbox.git(".", "clone -q -c core.autocrlf=true repo clone");
+        sandbox.ok("sync clone");
+        assert_eq!(sandbox.git("clone", "status --porcelain"), "");
+    }
+}
+
+#[test]
+fn a_client_that_only_stumbled_on_a_plugin_can_be_added() {
+    let agent = ("agents/sorter.md", "---\nname: Issue Sorter\ndescription: Sorts.\n---\nSort.\n");
+    let sandbox = migrated(&[(".plugin/plugin.json", r#"{"name": "p"}"#), agent], "--for claude");
+    assert_eq!(loads(&sandbox, "repo/plugconv-generated/claude", "claude")["agents"], json!(["sorter"]));
+}
+
+#[test]
+fn servers_in_a_file_that_is_not_generated_are_named() {
+    let sandbox = migrated(&[(".cursor-plugin/plugin.json", r#"{"name": "p"}"#), SKILL], "");
+    sandbox.write("repo/.mcp.json", DB);
+    assert!(words(&sandbox.ok("sync repo").stdout).contains("Cursor loads servers from here"));
 }

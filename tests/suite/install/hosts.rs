@@ -100,5 +100,8 @@ fn more_entries_than_the_limit_are_refused() {
     let machine = Machine::new();
     let servers: Value = (0..1001).map(|number| (format!("s{number}"), json!({"command": "x"}))).collect();
     machine.write("notes/.mcp.json", json!({"mcpServers": servers}).to_string());
-    machine.refuses(2, "install notes --to windsurf", "limit of 1000");
+    let output =
+        machine.shell("ulimit -v 1000000; ulimit -t 10; RAYON_NUM_THREADS=2 exec \"$P\" install notes --to windsurf");
+    assert!(output.code == 2 && output.stderr.contains("limit of 1000"), "{}", output.text());
+    assert!(machine.files("home").is_empty());
 }

@@ -26,6 +26,7 @@ struct Scrubber {
     /// The pointer and variable of each replacement in the file at hand.
     replaced: Vec<(String, String)>,
     in_mcp_file: bool,
+    in_carry: bool,
 }
 
 /// Replaces the credentials. Returns the files that held one, and a finding for each.
@@ -89,6 +90,7 @@ impl Scrubber {
                 .any(|word| name.contains(word) || text.contains(word))
                 .then(|| self.unparsed(text, text));
         };
+        self.in_carry = name.ends_with(carry::FILE);
         self.in_mcp_file = path::name(name).to_ascii_lowercase().contains("mcp") || name == carry::FILE;
         let has_servers = self.walk(&mut value, "", "");
         let edited = if self.replaced.is_empty() { text.to_owned() } else { data::reprint(name, text, &value) };
@@ -124,7 +126,7 @@ impl Scrubber {
         const SERVER_KEYS: [&str; 8] =
             ["args", "env", "environment", "headers", "http_headers", "auth", "oauth", "bearer_token"];
         // In the carry, a hook's handler would pass for a server, and come back other than it went.
-        if value["component"].as_str().is_some_and(|label| label.starts_with("hook ")) {
+        if self.in_carry && value["component"].as_str().is_some_and(|label| label.starts_with("hook ")) {
             return false;
         }
         let parent = json::split(pointer).map(|(parent, _)| parent.to_ascii_lowercase());

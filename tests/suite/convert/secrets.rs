@@ -38,6 +38,7 @@ fn a_literal_credential_becomes_a_variable() {
         ("claude", json!({"command": "x", "env": {"WHATEVER": prefixed()}})),
         ("claude", json!({"command": "x", "env": {"API_KEY": format!("${{API_KEY:-{secret}}}")}})),
         ("claude", json!({"command": "x", "env": {"DB": format!("postgres://me:{secret}@db.example.com/x")}})),
+        ("claude", json!({"command": "x", "env": {"API_KEY": secret}, "component": "hook runner"})),
         ("claude", json!({"command": "x", "args": ["--api-key", secret]})),
         ("claude", json!({"command": "x", "args": [format!("--token={secret}")]})),
         ("claude", json!({"command": "docker", "args": ["run", "-e", format!("DB_PASSWORD={secret}")]})),

@@ -8,9 +8,10 @@ use serde_json::json;
 
 use super::record::{self, Record};
 use super::{fields, hunks, origin, retranslated, without_text};
+use crate::adapters::syntax::json;
 use crate::fit::{METADATA, Moves, file_label};
 use crate::model::{Document, Key, Kind, Plugin};
-use crate::tree::{Tree, digest};
+use crate::tree::Tree;
 
 /// The records of all components. `became` gives each one's key in `written`, if it has one.
 pub fn components(original: &Plugin, written: &Plugin, became: impl Fn(&Key) -> Option<Key>) -> Vec<Record> {
@@ -41,12 +42,7 @@ pub fn components(original: &Plugin, written: &Plugin, became: impl Fn(&Key) -> 
         .iter()
         .filter(|set| !original.hooks.iter().any(|other| other.key() == set.key() && other.document == set.document))
     {
-        records.push(Record::new(
-            &set.key().to_string(),
-            "digest",
-            Some(digest(set.document.to_string().as_bytes()).into()),
-            None,
-        ));
+        records.push(Record::new(&set.key().to_string(), "digest", Some(json::digest(&set.document).into()), None));
     }
     if original.features != written.features {
         records.push(Record::new("features", "", Some(json!(written.features)), Some(json!(original.features))));

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::adapters::syntax::catalog;
 use crate::error::Result;
-use crate::inplace::{Stored, catalogs};
+use crate::inplace::{EDITED, Stored, catalogs};
 use crate::plan::{Change, Destination, Plan, blob_id};
 use crate::report::{Code, Finding, Place, listing};
 use crate::source::{Folder, Input, Repository, git};
@@ -118,6 +118,6 @@ pub fn edited<'a>(stored: &'a Stored, changes: &'a [Change]) -> impl Iterator<It
 pub fn edit_conflict(file: &str, hook_files: &BTreeSet<String>) -> Finding {
     let is_hooks = path::ancestors(file).any(|holder| path::stem(holder) == "hooks") && !hook_files.is_empty();
     let source = if is_hooks { listing(hook_files) } else { "the standard files or in plugconv.toml".into() };
-    let finding = Code::WriteConflict.at(Place::file(file), "This generated file was edited by hand.");
+    let finding = Code::WriteConflict.at(Place::file(file), EDITED);
     finding.with_fix(format!("make the change in {source}, then run plugconv sync --force"))
 }

@@ -4,18 +4,16 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::Value;
 
 use super::site::{self, Site};
-use crate::adapters::Format;
 use crate::adapters::syntax::{data, json};
 use crate::error::Result;
-use crate::inplace::{self, CONFIG, Generated, Stored, audit, catalogs};
+use crate::inplace::{self, CONFIG, EDITED, Stored, audit, catalogs};
 use crate::model::Metadata;
 use crate::plan::{Base, Change, Patch, Plan};
 use crate::report::{Code, Finding, Place, as_text, listing, locate};
 use crate::source::{Folder, Input, Member};
-use crate::tree::{File, path};
+use crate::tree::path;
 
 /// A sync to carry out, or only to check.
 #[derive(Clone, Debug, Default)]
@@ -162,9 +160,9 @@ impl Synchronization {
         }
         let is_blocked = !self.check && findings.iter().any(Finding::is_error);
         if !changes.is_empty() {
-            findings.extend(audited(&generated, &stored, &folder.name));
+            findings.extend(audit::served(&generated, &stored, &folder.name));
         }
-        let edits = changes.iter().filter(|_| !is_blocked).flat_map(manifest_edits).collect();
+        let edits = changes.iter().filter(|_| !is_blocked).flat_map(catalogs::edits).collect();
         (member(generated.metadata, edits), findings, changes)
     }
 }
@@ -182,28 +180,10 @@ fn unread_standard_file(folder: &Folder) -> Option<Finding> {
     Some(finding.with_fix("make it a real file that git tracks"))
 }
 
-fn audited(generated: &Generated, stored: &Stored, name: &str) -> Vec<Finding> {
-    let audit = |(client, serving)| {
-        let loaded = audit::load_as_served(client, Some(serving), &generated.tree, name);
-        loaded.map(|loaded| audit::audit(client, serving, &loaded, generated)).unwrap_or_default()
-    };
-    let mut findings: Vec<Finding> = stored.config.served().flat_map(audit).collect();
-    locate(&mut findings, &generated.tree);
-    findings
-}
-
-/// How a change to a manifest alters the keys that marketplaces repeat.
-fn manifest_edits(change: &Change) -> Vec<(&'static str, Value, Value)> {
-    let is_manifest = Format::all().any(|format| format.manifests().contains(&change.path.as_str()));
-    let value = |file: &Option<File>, key: &str| data::read(&change.path, file.as_ref()?).ok()?.get(key).cloned();
-    let edit = |key| Some((key, value(&change.before, key)?, value(&change.after, key)?));
-    catalogs::REPEATED.into_iter().filter(|_| is_manifest).filter_map(edit).filter(|(_, old, new)| old != new).collect()
-}
-
 fn drift(change: &Change, is_edited: bool) -> Finding {
     let place = Place::file(&change.path);
     match (&change.before, &change.after) {
-        _ if is_edited => Code::GeneratedEdited.at(place, "This generated file was edited by hand."),
+        _ if is_edited => Code::GeneratedEdited.at(place, EDITED),
         (None, _) => Code::GeneratedMissing.at(place, "This generated file is missing."),
         (_, None) => Code::GeneratedStale.at(place, "Nothing generates this file any more."),
         _ => Code::GeneratedStale.at(place, "This file is out of step with the standard files."),

@@ -1,5 +1,6 @@
 //! Reads a migrated plugin back as each client would, and names what does not arrive.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeSet, HashSet};
 
 use super::generate::STANDARD_FILES;
@@ -9,7 +10,7 @@ use crate::adapters::Format;
 use crate::client::{Client, Delivery};
 use crate::model::{Id, Key, Kind, is_aside, name};
 use crate::pipeline::{Loaded, load};
-use crate::report::{Class, Code, Finding, Place, by_component, listing};
+use crate::report::{Class, Code, Finding, Place, by_component, listing, locate};
 use crate::tree::{Tree, path};
 
 pub fn load_as_served(client: &Client, serving: Option<Serving>, tree: &Tree, name: &str) -> Option<Loaded> {
@@ -17,6 +18,17 @@ pub fn load_as_served(client: &Client, serving: Option<Serving>, tree: &Tree, na
         Some(Serving::Folder) => load(client, &tree.inside(&format!("{GENERATED_FOLDER}/{}", client.name)), name),
         _ => load(client, tree, name),
     }
+}
+
+/// The audit of every client that the plugin serves.
+pub fn served(generated: &Generated, stored: &Stored, name: &str) -> Vec<Finding> {
+    let audit = |(client, serving)| {
+        let loaded = load_as_served(client, Some(serving), &generated.tree, name);
+        loaded.map(|loaded| audit(client, serving, &loaded, generated)).unwrap_or_default()
+    };
+    let mut findings: Vec<Finding> = stored.config.served().flat_map(audit).collect();
+    locate(&mut findings, &generated.tree);
+    findings
 }
 
 /// What a client refuses, gets wrong in a server, or lacks. A copy of its own was made to fit.
@@ -27,36 +39,42 @@ pub fn audit(client: &Client, serving: Serving, loaded: &Loaded, generated: &Gen
     if serving == Serving::Folder {
         return Vec::new();
     }
-    let is_about_server = |finding: &Finding| finding.components.iter().any(|key| key.0 == Kind::Server);
-    let matters = |finding: &&Finding| finding.code.class() == Class::Skips || finding.code == Code::TokenUnexpanded;
-    let faults = loaded
-        .faults()
-        .filter(|finding| is_about_server(finding) && finding.code != Code::NotDiscovered)
-        .filter(matters);
     let advice = format!("set {} to \"folder\" in plugconv.toml", client.name);
-    let faults: Vec<Finding> =
-        faults.map(|fault| fault.clone().with_fix(format!("correct the entry, or {advice}"))).collect();
-    let explained = by_component(&faults);
-    let slug = |id: &Id| name::slug(&id.name, "");
-    let present =
-        std::cell::LazyCell::new(|| loaded.components().map(|component| slug(&component.id())).collect::<HashSet<_>>());
-    let is_present = |id: &&Id| present.contains(&slug(id)) || present.contains(&format!("{}-{}", slug(id), id.kind));
-    let lacking = listing(
-        generated
-            .components
-            .iter()
-            .filter(|id| !is_present(id) && !explained.contains_key(&Key(id.kind, id.name.clone()))),
-    );
-    let message = format!("{} does not get {lacking}. For that, {advice}.", loaded.facts.title);
+    let faults = server_faults(loaded).map(|fault| fault.clone().with_fix(format!("correct the entry, or {advice}")));
+    let mut findings: Vec<Finding> = faults.collect();
+    let lacking = lacking(loaded, generated, &findings);
+    findings.extend(servers_kept_by_hand(loaded, generated));
+    if !lacking.is_empty() {
+        let message = format!("{} does not get {lacking}. For that, {advice}.", loaded.facts.title);
+        findings.push(Code::NotDelivered.say(message));
+    }
+    findings
+}
+
+fn server_faults(loaded: &Loaded) -> impl Iterator<Item = &Finding> {
+    loaded.faults().filter(|Finding { code, components, .. }| {
+        let matters = code.class() == Class::Skips && *code != Code::NotDiscovered || *code == Code::TokenUnexpanded;
+        matters && components.iter().any(|key| key.0 == Kind::Server)
+    })
+}
+
+/// The components that do not arrive, and that none of `faults` explains.
+fn lacking(loaded: &Loaded, generated: &Generated, faults: &[Finding]) -> String {
+    let (explained, slug) = (by_component(faults), |id: &Id| name::slug(&id.name, ""));
+    let present = LazyCell::new(|| loaded.components().map(|component| slug(&component.id())).collect::<HashSet<_>>());
+    let is_present = |id: &Id| present.contains(&slug(id)) || present.contains(&format!("{}-{}", slug(id), id.kind));
+    let is_explained = |id: &Id| explained.contains_key(&Key(id.kind, id.name.clone()));
+    listing(generated.components.iter().filter(|id| !is_present(id) && !is_explained(id)))
+}
+
+fn servers_kept_by_hand(loaded: &Loaded, generated: &Generated) -> impl Iterator<Item = Finding> {
     let servers = loaded.components().filter(|component| component.key().0 == Kind::Server);
-    let files: BTreeSet<String> = servers.filter_map(|server| loaded.parsed.place(&server.key()).file).collect();
-    let by_hand =
-        files.into_iter().filter(|file| !generated.paths.contains(file) && !STANDARD_FILES.contains(&file.as_str()));
-    let by_hand = by_hand.map(|file| {
+    let mut files: BTreeSet<String> = servers.filter_map(|server| loaded.parsed.place(&server.key()).file).collect();
+    files.retain(|file| !generated.paths.contains(file) && !STANDARD_FILES.contains(&file.as_str()));
+    files.into_iter().map(|file| {
         let message = format!("{} loads servers from here, which sync does not keep in step.", loaded.facts.title);
         Code::VendorOnly.at(Place::file(&file), message).with_fix("move them to mcp.json")
-    });
-    faults.into_iter().chain(by_hand).chain((!lacking.is_empty()).then(|| Code::NotDelivered.say(message))).collect()
+    })
 }
 
 /// Commands, agents and rules that were put beside the generated ones, rather than among the standard files.

@@ -7,16 +7,18 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::adopt::is_lower;
-use super::{Serving, Stored};
+use super::{EDITED, Serving, Stored};
 use crate::GENERATED_FOLDER;
+use crate::adapters::Format;
 use crate::adapters::syntax::catalog::{self, Catalog, Listing, Origin};
 use crate::adapters::syntax::{data, json};
 use crate::client::{CatalogFacts, Client};
 use crate::model::Metadata;
 use crate::pipeline::catalogs;
+use crate::plan::Change;
 use crate::report::{Code, Finding, Place};
 use crate::stored::{self, Versioned};
-use crate::tree::{Tree, digest, path};
+use crate::tree::{File, Tree, path};
 
 /// Lists the marketplace files that are generated from the others.
 pub const FILE: &str = "dev.plugconv/catalogs.json";
@@ -38,15 +40,24 @@ impl Versioned for GeneratedCatalogs {
 }
 
 /// The keys of a manifest that entries repeat, besides the version.
-pub const REPEATED: [&str; 2] = ["name", "description"];
+const REPEATED: [&str; 2] = ["name", "description"];
 
 /// A migrated plugin.
 pub struct Member {
     pub place: String,
     pub stored: Stored,
     pub metadata: Metadata,
-    /// Each key that changes in a vendor's manifest, with its old and new value. An entry that repeats it follows.
-    pub edits: Vec<(&'static str, Value, Value)>,
+    pub edits: Vec<Edit>,
+}
+
+/// A key that changes in a vendor's manifest, with its old and new value. An entry that repeats it follows.
+type Edit = (&'static str, Value, Value);
+
+pub fn edits(change: &Change) -> Vec<Edit> {
+    let is_manifest = Format::all().any(|format| format.manifests().contains(&change.path.as_str()));
+    let value = |file: &Option<File>, key: &str| data::read(&change.path, file.as_ref()?).ok()?.get(key).cloned();
+    let edit = |key| Some((key, value(&change.before, key)?, value(&change.after, key)?));
+    REPEATED.into_iter().filter(|_| is_manifest).filter_map(edit).filter(|(_, old, new)| old != new).collect()
 }
 
 impl Member {
@@ -154,23 +165,18 @@ pub fn update(
         if record.generated.contains(facts.paths[0]) || members.iter().any(needs_one) {
             let entries: Vec<Listing> = united.iter().map(|entry| in_step(entry, facts)).collect();
             let (file, document) = (facts.paths[0], catalogs::print(facts, "", &kept, &entries, findings));
-            let hash = |document: &Value| digest(document.to_string().as_bytes());
             let present = data::at(files, file).filter(|present| **present != document).zip(record.hashes.get(file));
-            if !force && present.is_some_and(|(present, written)| hash(present) != *written) {
+            if !force && present.is_some_and(|(present, written)| json::digest(present) != *written) {
                 let fix = format!(
                     "make the change in {}, then run plugconv sync --force; or keep this file by hand, and take it out of {FILE}",
                     kept[0].path
                 );
-                findings.push(
-                    Code::GeneratedEdited
-                        .at(Place::file(file), "This generated file was edited by hand.")
-                        .with_fix(fix),
-                );
+                findings.push(Code::GeneratedEdited.at(Place::file(file), EDITED).with_fix(fix));
                 continue;
             }
             put(file, &document);
             record.generated.insert(file.to_owned());
-            record.hashes.insert(file.to_owned(), hash(&document));
+            record.hashes.insert(file.to_owned(), json::digest(&document));
         }
     }
     record.hashes.retain(|file, _| record.generated.contains(file));

@@ -16,6 +16,7 @@ use crate::stored::{self, Versioned};
 use crate::tree::{File, Tree, digest, path};
 
 const FILE: &str = "dev.plugconv/sync.json";
+pub const EDITED: &str = "This generated file was edited by hand.";
 const RESTORE: &str = "restore it from git, taking either side of a merge conflict, then run plugconv sync";
 
 /// What the last `migrate` or `sync` of a plugin did.

@@ -36,10 +36,24 @@ struct Walk<'a> {
     /// How many entries all threads have seen.
     entries: &'a AtomicUsize,
     context: Context,
+    found: Found,
+}
+
+#[derive(Default)]
+struct Found {
     files: Vec<(String, File)>,
     links: Vec<(String, PathBuf)>,
     left_out: Vec<(String, LeftOut)>,
     rules: Vec<Gitignore>,
+}
+
+impl Found {
+    fn append(&mut self, other: Self) {
+        self.files.extend(other.files);
+        self.links.extend(other.links);
+        self.left_out.extend(other.left_out);
+        self.rules.extend(other.rules);
+    }
 }
 
 /// What the folders above pass down.
@@ -95,9 +109,10 @@ impl Scanner {
         let entries = AtomicUsize::new(0);
         let mut walk = Walk::new(self, &entries, Context { rules: rules.clone(), ..Context::default() });
         walk.folder(real, "", Rules::Apply).at(real)?;
+        let Found { files, links, left_out, rules: met } = walk.found;
         (folder.tree, folder.links, folder.left_out) =
-            (walk.files.into_iter().collect(), walk.links.into_iter().collect(), walk.left_out.into_iter().collect());
-        for found in rules.into_iter().chain(walk.rules) {
+            (files.into_iter().collect(), links.into_iter().collect(), left_out.into_iter().collect());
+        for found in rules.into_iter().chain(met) {
             self.rules.entry(found.path().to_owned()).or_default().push(found);
         }
         Ok(())
@@ -125,27 +140,19 @@ impl Scanner {
             true => {}
             false => walk.leave(path.to_owned(), LeftOut::Outside),
         }
-        folder.tree.update(walk.files);
-        folder.links.extend(walk.links);
-        folder.left_out.extend(walk.left_out);
+        folder.tree.update(walk.found.files);
+        folder.links.extend(walk.found.links);
+        folder.left_out.extend(walk.found.left_out);
     }
 }
 
 impl<'a> Walk<'a> {
     fn new(scanner: &'a Scanner, entries: &'a AtomicUsize, context: Context) -> Self {
-        Self {
-            scanner,
-            entries,
-            context,
-            files: Vec::new(),
-            links: Vec::new(),
-            left_out: Vec::new(),
-            rules: Vec::new(),
-        }
+        Self { scanner, entries, context, found: Found::default() }
     }
 
     fn leave(&mut self, path: String, why: LeftOut) {
-        self.left_out.push((path, why));
+        self.found.left_out.push((path, why));
     }
 
     fn folder(&mut self, real: &Path, path: &str, rules: Rules) -> io::Result<()> {
@@ -171,7 +178,7 @@ impl<'a> Walk<'a> {
                     .map(|file| path::join(path, &file)),
             );
         }
-        self.rules.extend_from_slice(&self.context.rules[inherited..]);
+        self.found.rules.extend_from_slice(&self.context.rules[inherited..]);
         self.context.stack.push(real.to_owned());
         if entries.iter().filter(|(_, kind)| kind.is_dir()).count() < WIDE {
             entries.into_iter().for_each(|entry| self.visit(real, path, entry, rules));
@@ -181,12 +188,8 @@ impl<'a> Walk<'a> {
                 walk.visit(real, path, entry, rules);
                 walk
             };
-            for walk in entries.into_par_iter().fold(fork, visit).collect::<Vec<_>>() {
-                self.files.extend(walk.files);
-                self.links.extend(walk.links);
-                self.left_out.extend(walk.left_out);
-                self.rules.extend(walk.rules);
-            }
+            let shares: Vec<Found> = entries.into_par_iter().fold(fork, visit).map(|walk| walk.found).collect();
+            shares.into_iter().for_each(|share| self.found.append(share));
         }
         self.context.stack.pop();
         self.context.rules.truncate(inherited);
@@ -209,7 +212,7 @@ impl<'a> Walk<'a> {
                 self.leave(path, LeftOut::Unreadable(Code::BadFileName, "its name is not UTF-8".into()))
             }
             Ok(rules) if kind.is_symlink() => {
-                self.links.extend(fs::read_link(&real).ok().map(|text| (path.clone(), text)));
+                self.found.links.extend(fs::read_link(&real).ok().map(|text| (path.clone(), text)));
                 self.link(&real, path, rules);
             }
             Ok(rules) => self.entry(real, path, kind, rules),
@@ -262,7 +265,7 @@ impl<'a> Walk<'a> {
 
     fn entry(&mut self, real: PathBuf, path: String, kind: fs::FileType, rules: Rules) {
         if kind.is_file() {
-            self.files.push((path, File::on_disk(real)));
+            self.found.files.push((path, File::on_disk(real)));
         } else if !kind.is_dir() {
             self.leave(path, LeftOut::Odd("a pipe, socket or device"));
         } else if let Err(cause) = self.folder(&real, &path, rules) {

@@ -138,6 +138,11 @@ impl Output {
     }
 }
 
+/// A text on one line, however it was wrapped.
+pub fn words(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 fn files(folder: &Path) -> Files {
     let mut found = Files::new();
     for entry in fs::read_dir(folder).into_iter().flatten().map(Result::unwrap).filter(|e| e.file_name() != ".git") {

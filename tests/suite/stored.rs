@@ -1,7 +1,7 @@
 //! What an earlier release stored must open, whole. `testdata/stored/` has a folder for each version of the formats.
 //! Its files are never regenerated: a new version gets a new folder.
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, words};
 
 fn stored() -> Sandbox {
     Sandbox::new().fixture("stored/v1", ".")
@@ -71,7 +71,7 @@ fn a_newer_or_damaged_file_is_refused_and_nothing_changes() {
             let sandbox = stored();
             sandbox.write(file, text);
             let (before, output) = (sandbox.files("."), sandbox.run(command));
-            let said = output.text().split_whitespace().collect::<Vec<_>>().join(" ");
+            let said = words(&output.text());
             assert!(
                 output.code != 0 && said.contains(why) && said.contains(file.rsplit('/').next().unwrap()),
                 "{file}: {said}"

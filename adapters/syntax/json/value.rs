@@ -110,3 +110,8 @@ pub fn is_text_list(value: &Value) -> bool {
 pub fn is_text_map(value: &Value) -> bool {
     value.as_object().is_some_and(|map| map.values().all(Value::is_string))
 }
+
+/// A hash of the data, whatever its layout in a file.
+pub fn digest(value: &Value) -> String {
+    crate::tree::digest(value.to_string().as_bytes())
+}

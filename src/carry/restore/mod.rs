@@ -11,11 +11,11 @@ use serde_json::Value;
 
 use super::record::{self, Record};
 use super::{fields, hunks, retranslated, without_text};
-use crate::adapters::syntax::hooks;
+use crate::adapters::syntax::{hooks, json};
 use crate::fit::{METADATA, Moves};
 use crate::model::{Document, Feature, HookSet, Key, Kind, Plugin};
 use crate::report::{Code, Finding, listing};
-use crate::tree::{Tree, digest};
+use crate::tree::Tree;
 
 /// What a restoration did.
 #[derive(Default)]
@@ -176,7 +176,7 @@ fn hook_sets(plugin: &mut Plugin, groups: &Groups, done: &mut Restored) -> serde
     let derived: Vec<&&Record> = records.iter().filter(|record| record.field == "digest").collect();
     let is_derived = |set: &HookSet| derived.iter().find(|record| record.component == set.key().to_string());
     let deleted = !derived.is_empty() && plugin.hooks.iter().all(|set| is_derived(set).is_none());
-    let digest_of = |set: &HookSet| Some(Value::from(digest(set.document.to_string().as_bytes())));
+    let digest_of = |set: &HookSet| Some(Value::from(json::digest(&set.document)));
     plugin.hooks.retain(|set| is_derived(set).is_none_or(|record| record.written != digest_of(set)));
     let edited: Vec<_> = plugin.hooks.iter().filter(|set| is_derived(set).is_some()).map(|set| set.format).collect();
     if !edited.is_empty() && records.iter().any(|record| record.original.is_some()) {

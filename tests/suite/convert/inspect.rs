@@ -4,7 +4,7 @@ use plugconv::Code;
 use serde_json::json;
 
 use super::kit::*;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, words};
 
 #[test]
 fn inspect_lists_what_each_client_loads_and_why_not() {
@@ -114,7 +114,7 @@ fn diff_does_not_call_two_unreadable_plugins_the_same() {
 #[test]
 fn explain_gives_cause_consequence_and_fix_for_each_code() {
     let sandbox = Sandbox::new();
-    let flat = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+    let flat = |text: &str| words(text).to_lowercase();
     let list = sandbox.ok("explain").stdout;
     each(Code::ALL, |code| {
         has(&list, code.id());

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{commit, loads};
-use crate::sandbox::Sandbox;
+use super::{change, commit, committed, loads};
+use crate::sandbox::{Sandbox, words};
 
 const CLAUDE: (&str, &str) =
     (".claude-plugin/plugin.json", r#"{"name": "p", "version": "1.0.0", "description": "Old"}"#);
@@ -17,24 +17,11 @@ const HOOKS: &str = r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "comma
 const AGENT: &str = "---\nname: a\ndescription: Reviews.\n---\nReview.\n";
 const SKILL: (&str, &str) = ("skills/s/SKILL.md", "---\nname: s\ndescription: Does it.\n---\nBody.\n");
 
-fn committed(files: &[(&str, &str)]) -> Sandbox {
-    let sandbox = Sandbox::with("repo", files);
-    sandbox.git("repo", "init -q");
-    commit(&sandbox);
-    sandbox
-}
-
 fn migrated(files: &[(&str, &str)], flags: &str) -> Sandbox {
     let sandbox = committed(files);
     sandbox.ok(&format!("migrate repo --write {flags}"));
     commit(&sandbox);
     sandbox
-}
-
-fn change(sandbox: &Sandbox, file: &str, edit: impl Fn(&mut Value)) {
-    let mut value = sandbox.read_json(&format!("repo/{file}"));
-    edit(&mut value);
-    sandbox.write(&format!("repo/{file}"), format!("{value:#}\n"));
 }
 
 /// What a sync prints, on one line. The check must fail before it, and pass after it.
@@ -44,10 +31,6 @@ fn sync(sandbox: &Sandbox) -> String {
     let said = words(&sandbox.ok("sync repo").text());
     sandbox.ok("sync repo --check");
     said
-}
-
-fn words(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// The command must change nothing, and say why.
@@ -90,7 +73,7 @@ fn a_second_file_of_the_same_servers_keeps_no_stale_one() {
         let sandbox = migrated(&[files, &[(".mcp.json", DB), (".cursor-plugin/mcp.json", DB)]].concat(), "");
         assert_eq!(sandbox.read("repo/.mcp.json"), DB);
         for servers in [json!({}), json!({"z": {"type": "stdio", "command": "npx"}})] {
-            change(&sandbox, "mcp.json", |file| file["mcpServers"] = servers.clone());
+            change(&sandbox, "repo/mcp.json", |file| file["mcpServers"] = servers.clone());
             sync(&sandbox);
             let names: Value = servers.as_object().unwrap().keys().cloned().collect();
             assert_eq!(loads(&sandbox, "repo", "cursor")["servers"], names);
@@ -123,7 +106,7 @@ fn a_server_that_joins_the_standard_files_stays_restricted_for_its_vendor() {
 fn hooks_added_to_the_standard_files_reach_an_adopted_client() {
     let sandbox = migrated(&[CLAUDE, SKILL], "");
     sandbox.write("repo/com.openai/hooks.json", HOOKS);
-    change(&sandbox, "plugin.json", |file| {
+    change(&sandbox, "repo/plugin.json", |file| {
         file["extensions"] = json!({"com.openai": {"hooks": "./com.openai/hooks.json"}})
     });
     sync(&sandbox);
@@ -150,7 +133,9 @@ fn a_vendors_hooks_come_and_go_without_false_warnings() {
 fn an_edit_to_a_generated_marketplace_is_not_overwritten() {
     const CODEX: &str = ".agents/plugins/marketplace.json";
     let sandbox = migrated(&[CLAUDE, MARKET, SKILL], "--for codex");
-    change(&sandbox, CODEX, |file| file["plugins"][0]["policy"] = json!({"installation": "NOT_AVAILABLE"}));
+    change(&sandbox, &format!("repo/{CODEX}"), |file| {
+        file["plugins"][0]["policy"] = json!({"installation": "NOT_AVAILABLE"})
+    });
     refused(&sandbox, "sync repo", "edited by hand");
     sandbox.ok("sync repo --force");
     assert!(!sandbox.read(&format!("repo/{CODEX}")).contains("policy"));
@@ -159,7 +144,7 @@ fn an_edit_to_a_generated_marketplace_is_not_overwritten() {
 #[test]
 fn entries_follow_a_name_and_a_description_that_they_repeated() {
     let sandbox = migrated(&[CLAUDE, MARKET, SKILL], "--for codex");
-    change(&sandbox, "plugin.json", |file| (file["name"], file["description"]) = (json!("q"), json!("New")));
+    change(&sandbox, "repo/plugin.json", |file| (file["name"], file["description"]) = (json!("q"), json!("New")));
     sync(&sandbox);
     for file in [MARKET.0, ".agents/plugins/marketplace.json"] {
         let entry = &sandbox.read_json(&format!("repo/{file}"))["plugins"][0];
@@ -178,7 +163,7 @@ fn a_plugin_with_an_error_keeps_its_place_in_the_marketplaces() {
 #[test]
 fn a_server_that_a_client_skips_or_gets_wrong_is_named() {
     let sandbox = migrated(&[CLAUDE, (".mcp.json", DB)], "--for codex");
-    change(&sandbox, "mcp.json", |file| {
+    change(&sandbox, "repo/mcp.json", |file| {
         file["mcpServers"]["untyped"] = json!({"command": "npx"});
         file["mcpServers"]["api"] =
             json!({"type": "streamable-http", "url": "https://example.com", "headers": {"X-Key": "${KEY}"}});
@@ -252,7 +237,7 @@ fn a_lost_state_file_is_named() {
 fn a_plugin_that_had_no_manifest_gets_a_whole_one_with_its_first_change() {
     let sandbox = migrated(&[MARKET, SKILL, ("agents/a.md", AGENT)], "");
     assert!(!sandbox.path("repo/.claude-plugin/plugin.json").exists());
-    change(&sandbox, "plugin.json", |file| file["version"] = json!("2.0.0"));
+    change(&sandbox, "repo/plugin.json", |file| file["version"] = json!("2.0.0"));
     sync(&sandbox);
     let manifest = sandbox.read_json("repo/.claude-plugin/plugin.json");
     assert_eq!([&manifest["name"], &manifest["version"]], ["p", "2.0.0"]);

@@ -13,52 +13,53 @@ const SKILL: &str = "---\nname: greet\ndescription: Greets people.\n---\nRun ${C
 
 /// A committed repository, `repo`, with a plugin for Claude Code and Codex, and one for Codex that needs a token.
 fn repository() -> Sandbox {
-    let sandbox = Sandbox::with(
-        "repo",
-        &[
-            (
-                ".claude-plugin/marketplace.json",
-                r#"{"name": "acme", "owner": {"name": "Acme"}, "plugins": [{"name": "demo", "source": "./plugins/demo", "version": "1.0.0"}]}"#,
-            ),
-            (
-                ".agents/plugins/marketplace.json",
-                "{\n\t\"name\": \"acme\",\n\t\"plugins\": [\n\t\t{\"name\": \"demo\", \"source\": \"./plugins/demo\"},\n\t\t{\"name\": \"api\", \"source\": \"./plugins/api\"}\n\t]\n}\n",
-            ),
-            (
-                "plugins/demo/.claude-plugin/plugin.json",
-                "{\n    \"name\": \"demo\",\n    \"version\": \"1.0.0\",\n    \"description\": \"For Claude\"\n}\n",
-            ),
-            (
-                "plugins/demo/.codex-plugin/plugin.json",
-                r#"{"name": "demo", "version": "1.0.0", "description": "For Codex", "mcpServers": "./.codex-plugin/mcp.json"}"#,
-            ),
-            (
-                "plugins/demo/.codex-plugin/mcp.json",
-                r#"{"db": {"command": "./bin/db", "cwd": ".", "env_vars": ["DB_KEY"]}}"#,
-            ),
-            (
-                "plugins/demo/.mcp.json",
-                r#"{"mcpServers": {"db": {"command": "${CLAUDE_PLUGIN_ROOT}/bin/db", "env": {"DB_KEY": "${DB_KEY}"}}}}"#,
-            ),
-            ("plugins/demo/bin/db", "#!/bin/sh\n"),
-            ("plugins/demo/skills/hello/SKILL.md", SKILL),
-            ("plugins/demo/skills/hello/notes.md", "See [the agent](../../agents/critic.md).\n"),
-            (
-                "plugins/demo/commands/ship.md",
-                "---\ndescription: Ships.\n---\nShip $ARGUMENTS. Read skills/hello/notes.md first.\n",
-            ),
-            ("plugins/demo/agents/critic.md", "---\nname: critic\ndescription: Reviews.\ntools: Read\n---\nReview.\n"),
-            (
-                "plugins/demo/hooks/hooks.json",
-                r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}}"#,
-            ),
-            ("plugins/api/.codex-plugin/plugin.json", r#"{"name": "api", "version": "2.0.0"}"#),
-            (
-                "plugins/api/.mcp.json",
-                r#"{"mcpServers": {"api": {"url": "https://example.com/mcp", "bearer_token_env_var": "API_TOKEN"}}}"#,
-            ),
-        ],
-    );
+    committed(&[
+        (
+            ".claude-plugin/marketplace.json",
+            r#"{"name": "acme", "owner": {"name": "Acme"}, "plugins": [{"name": "demo", "source": "./plugins/demo", "version": "1.0.0"}]}"#,
+        ),
+        (
+            ".agents/plugins/marketplace.json",
+            "{\n\t\"name\": \"acme\",\n\t\"plugins\": [\n\t\t{\"name\": \"demo\", \"source\": \"./plugins/demo\"},\n\t\t{\"name\": \"api\", \"source\": \"./plugins/api\"}\n\t]\n}\n",
+        ),
+        (
+            "plugins/demo/.claude-plugin/plugin.json",
+            "{\n    \"name\": \"demo\",\n    \"version\": \"1.0.0\",\n    \"description\": \"For Claude\"\n}\n",
+        ),
+        (
+            "plugins/demo/.codex-plugin/plugin.json",
+            r#"{"name": "demo", "version": "1.0.0", "description": "For Codex", "mcpServers": "./.codex-plugin/mcp.json"}"#,
+        ),
+        (
+            "plugins/demo/.codex-plugin/mcp.json",
+            r#"{"db": {"command": "./bin/db", "cwd": ".", "env_vars": ["DB_KEY"]}}"#,
+        ),
+        (
+            "plugins/demo/.mcp.json",
+            r#"{"mcpServers": {"db": {"command": "${CLAUDE_PLUGIN_ROOT}/bin/db", "env": {"DB_KEY": "${DB_KEY}"}}}}"#,
+        ),
+        ("plugins/demo/bin/db", "#!/bin/sh\n"),
+        ("plugins/demo/skills/hello/SKILL.md", SKILL),
+        ("plugins/demo/skills/hello/notes.md", "See [the agent](../../agents/critic.md).\n"),
+        (
+            "plugins/demo/commands/ship.md",
+            "---\ndescription: Ships.\n---\nShip $ARGUMENTS. Read skills/hello/notes.md first.\n",
+        ),
+        ("plugins/demo/agents/critic.md", "---\nname: critic\ndescription: Reviews.\ntools: Read\n---\nReview.\n"),
+        (
+            "plugins/demo/hooks/hooks.json",
+            r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}}"#,
+        ),
+        ("plugins/api/.codex-plugin/plugin.json", r#"{"name": "api", "version": "2.0.0"}"#),
+        (
+            "plugins/api/.mcp.json",
+            r#"{"mcpServers": {"api": {"url": "https://example.com/mcp", "bearer_token_env_var": "API_TOKEN"}}}"#,
+        ),
+    ])
+}
+
+fn committed(files: &[(&str, &str)]) -> Sandbox {
+    let sandbox = Sandbox::with("repo", files);
     sandbox.git("repo", "init -q");
     commit(&sandbox);
     sandbox
@@ -74,6 +75,12 @@ fn migrated() -> Sandbox {
     sandbox.ok("migrate repo --write");
     commit(&sandbox);
     sandbox
+}
+
+fn change(sandbox: &Sandbox, file: &str, edit: impl Fn(&mut Value)) {
+    let mut value = sandbox.read_json(file);
+    edit(&mut value);
+    sandbox.write(file, format!("{value:#}\n"));
 }
 
 /// What one client loads from a folder.

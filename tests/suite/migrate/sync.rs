@@ -1,15 +1,9 @@
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::{commit, loads, migrated};
+use super::{change, commit, loads, migrated};
 use crate::sandbox::Sandbox;
 
 const DEMO: &str = "repo/plugins/demo";
-
-fn change(sandbox: &Sandbox, file: &str, edit: impl Fn(&mut Value)) {
-    let mut value = sandbox.read_json(file);
-    edit(&mut value);
-    sandbox.write(file, format!("{value:#}\n"));
-}
 
 /// The code and file of each error of a check, which must write nothing.
 fn check(sandbox: &Sandbox) -> Vec<String> {

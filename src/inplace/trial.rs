@@ -173,7 +173,7 @@ impl Trial<'_> {
                     doubles(after)
                         .into_iter()
                         .filter(|id| !known.contains(id))
-                        .map(|id| format!("its one {id} to a double")),
+                        .map(|id| format!("{id}, which it would find twice")),
                 );
             }
             (!lost.is_empty()).then_some((*client, lost))

@@ -4,7 +4,6 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
-use rayon::prelude::*;
 
 use super::outcome::{Installed, State};
 use super::payload::{Order, Payload};
@@ -19,7 +18,7 @@ use crate::limits::CONFIG_ENTRIES;
 use crate::model::name::slug;
 use crate::pipeline::Source;
 use crate::report::{Code, Finding, Place, listing};
-use crate::source::{Folder, Input, Repository};
+use crate::source::{Folder, Input, Member, Repository};
 
 /// An install or an upgrade.
 #[derive(Clone, Debug, Default)]
@@ -55,17 +54,11 @@ impl Install {
             return Err(Error::Usage("this is your home folder, not a project; name one with --project".into()));
         }
         let targets: IndexMap<&str, &Target> = self.targets.iter().map(|target| (target.name, *target)).collect();
-        let sources = self.sources(&mut plan.outcome.findings)?;
-        let convert = |source: Source| {
-            let (name, allow_wider_access) = (slug(&source.plugin.metadata.name, "."), self.allow_wider_access);
-            let order =
-                |target| Order { source: &source, name: &name, target, machine: &plan.machine, allow_wider_access };
-            let payloads =
-                targets.values().filter(|_| !source.failed()).map(|target| order(target).payload(project.as_deref()));
-            let payloads: Vec<Payload> = payloads.collect();
-            (Inspection { name, findings: source.located_errors(), ..inspection(&source, &[]) }, payloads)
-        };
-        let converted: Vec<_> = sources.into_par_iter().map(convert).collect();
+        let converted = self.converted(&mut plan.outcome.findings, |source, name| {
+            let (machine, allow_wider_access) = (&plan.machine, self.allow_wider_access);
+            let order = |target| Order { source, name, target, machine, allow_wider_access };
+            targets.values().map(|target| order(target).payload(project.as_deref())).collect()
+        })?;
         check_size(converted.iter().flat_map(|(_, payloads)| payloads))?;
         for (mut plugin, payloads) in converted {
             let (name, mut errors) = (&plugin.name, std::mem::take(&mut plugin.findings));
@@ -93,24 +86,36 @@ impl Install {
         Ok(plan)
     }
 
-    fn sources(&self, findings: &mut Vec<Finding>) -> Result<Vec<Source>> {
+    /// Each wanted plugin, with its errors or else its payloads. Its source is let go as soon as they are made.
+    fn converted(
+        &self,
+        findings: &mut Vec<Finding>,
+        payloads: impl Fn(&Source, &str) -> Vec<Payload> + Sync,
+    ) -> Result<Vec<(Inspection, Vec<Payload>)>> {
         let mut repository = Repository::of(Folder::open(&self.input, &[])?, self.input.from, false);
-        let mut sources = repository.each(&self.input, |member| Source::read(member.folder, self.input.from));
-        findings.append(&mut repository.findings);
-        let name = |source: &Source| slug(&source.plugin.metadata.name, ".");
         let wanted: Vec<String> = self.plugins.iter().map(|name| slug(name, ".")).collect();
-        if let Some(missing) = wanted.iter().find(|wanted| sources.iter().all(|source| name(source) != **wanted)) {
-            return Err(Error::Usage(format!(
-                "there is no plugin {missing} here, only {}",
-                listing(sources.iter().map(name))
-            )));
+        let convert = |member: Member| {
+            let source = Source::read(member.folder, self.input.from);
+            let name = slug(&source.plugin.metadata.name, ".");
+            let converted = (wanted.is_empty() || wanted.contains(&name)).then(|| {
+                let payloads = if source.failed() { Vec::new() } else { payloads(&source, &name) };
+                (
+                    Inspection { name: name.clone(), findings: source.located_errors(), ..inspection(&source, &[]) },
+                    payloads,
+                )
+            });
+            (name, converted)
+        };
+        let (names, converted): (Vec<String>, Vec<_>) = repository.each(&self.input, convert).into_iter().unzip();
+        findings.append(&mut repository.findings);
+        if let Some(missing) = wanted.iter().find(|wanted| !names.contains(wanted)) {
+            return Err(Error::Usage(format!("there is no plugin {missing} here, only {}", listing(names))));
         }
-        if sources.is_empty() {
+        if names.is_empty() {
             let place = Place::file(&self.input.path.to_string_lossy());
             findings.push(Code::NoPlugin.at(place, "None of this marketplace's plugins is in this folder."));
         }
-        sources.retain(|source| wanted.is_empty() || wanted.contains(&name(source)));
-        Ok(sources)
+        Ok(converted.into_iter().flatten().collect())
     }
 
     fn add(&self, plan: &mut Plan, target: &Target, record: Record, payload: Payload) -> Result<Installed> {

@@ -1,4 +1,4 @@
-use crate::client::CatalogFacts;
+use crate::client::{CatalogFacts, EntryComponents};
 
 pub static CATALOG: CatalogFacts = CatalogFacts {
     title: "Claude Code",
@@ -7,5 +7,6 @@ pub static CATALOG: CatalogFacts = CatalogFacts {
     description: Some("/description"),
     owner: Some("/owner"),
     entry_keys: &["description", "version", "author", "homepage", "category", "tags", "keywords"],
+    components: EntryComponents::Add,
     source: |origin| origin.spell(&["npm", "archive", "command"]),
 };

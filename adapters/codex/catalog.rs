@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use crate::adapters::syntax::catalog::Origin;
-use crate::client::CatalogFacts;
+use crate::client::{CatalogFacts, EntryComponents};
 
 pub static CATALOG: CatalogFacts = CatalogFacts {
     title: "Codex",
@@ -10,6 +10,7 @@ pub static CATALOG: CatalogFacts = CatalogFacts {
     description: None,
     owner: None,
     entry_keys: &["description", "policy", "category"],
+    components: EntryComponents::StandIn,
     source: |origin| match origin {
         Origin::Local(_) => Some(json!({"source": "local", "path": origin.spell(&[])})),
         _ => origin.spell(&["npm"]),

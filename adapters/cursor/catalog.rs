@@ -1,5 +1,5 @@
 use crate::adapters::syntax::catalog::Origin;
-use crate::client::CatalogFacts;
+use crate::client::{CatalogFacts, EntryComponents};
 
 /// The published schema is closed, and takes only a path or a URL as a source.
 pub static CATALOG: CatalogFacts = CatalogFacts {
@@ -9,6 +9,7 @@ pub static CATALOG: CatalogFacts = CatalogFacts {
     description: Some("/metadata/description"),
     owner: Some("/owner"),
     entry_keys: &["description", "minClientVersions"],
+    components: EntryComponents::StandIn,
     source: |origin| match origin {
         Origin::Local(_) => origin.spell(&[]),
         Origin::Git { url, path: None, pins } if pins.is_empty() => Some(url.as_str().into()),

@@ -1,4 +1,4 @@
-use crate::client::CatalogFacts;
+use crate::client::{CatalogFacts, EntryComponents};
 
 /// One source that Copilot CLI does not know voids the whole file.
 pub static CATALOG: CatalogFacts = CatalogFacts {
@@ -8,5 +8,6 @@ pub static CATALOG: CatalogFacts = CatalogFacts {
     description: Some("/metadata/description"),
     owner: Some("/owner"),
     entry_keys: &["description", "version", "homepage", "category", "tags", "keywords"],
+    components: EntryComponents::Ignored,
     source: |origin| origin.spell(&[]),
 };

@@ -14,6 +14,17 @@ pub struct CatalogFacts {
     pub owner: Option<&'static str>,
     /// The keys of an entry, besides `name` and `source`, that carry over from other clients' files.
     pub entry_keys: &'static [&'static str],
+    pub components: EntryComponents,
     /// The `source` of an entry, if the client can get a plugin from there.
     pub source: fn(&Origin) -> Option<Value>,
+}
+
+/// What a client makes of the components that an entry names.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum EntryComponents {
+    Ignored,
+    /// They count only for a plugin that has no manifest.
+    StandIn,
+    /// They add to the plugin's own.
+    Add,
 }

@@ -171,13 +171,15 @@ impl Migration {
             if picked {
                 return Err(vec![
                     Code::LeftAsIs
-                        .say("It shares its folder with other plugins, and a standard package needs its own.")
+                        .say("It shares its folder with other plugins or skills, and a standard package needs its own.")
                         .with_fix("plugconv import gives each a folder"),
                 ]);
             }
             let migrated =
                 inplace::migrate(&source, &Wishes { added: &self.clients, prune: self.prune, is_listed: &is_listed })?;
-            let changes = site::changes(&folder.tree, &migrated.tree);
+            let mut changes = site::changes(&folder.tree, &migrated.tree);
+            // A root plugin's marketplaces are the repository's, which are brought up to date after all plugins.
+            changes.retain(|change| !(place.is_empty() && listed.contains_key(change.path.as_str())));
             let mut obstacles = Vec::from_iter(site::obstacle(Code::LeftAsIs, folder, &changes));
             obstacles.extend(
                 site::edited(&stored, &changes).map(|change| site::edit_conflict(&change.path, &migrated.hook_files)),
@@ -193,7 +195,7 @@ impl Migration {
             clients: IndexMap::new(),
             findings: Vec::new(),
         };
-        let (Migrated { stored: now, metadata, clients, moved, changes: notes, mut findings, .. }, changes) =
+        let (Migrated { stored: now, metadata, clients, moved, changes: notes, absorbed, mut findings, .. }, changes) =
             match attempt() {
                 Ok(done) => done,
                 Err(mut findings) => {
@@ -248,7 +250,7 @@ impl Migration {
             changes,
             replaceable,
             patch,
-            member: Some(catalogs::Member { place, stored: now, metadata, edits: Vec::new() }),
+            member: Some(catalogs::Member { place, stored: now, metadata, edits: Vec::new(), absorbed }),
         }
     }
 }

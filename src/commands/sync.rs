@@ -129,25 +129,26 @@ impl Synchronization {
         folder: &Folder,
         stored: Stored,
     ) -> (Option<catalogs::Member>, Vec<Finding>, Vec<Change>) {
-        let member = |metadata, edits| {
-            Some(catalogs::Member { place: place.to_owned(), stored: stored.clone(), metadata, edits })
+        let member = |stored, metadata, edits| {
+            Some(catalogs::Member { place: place.to_owned(), stored, metadata, edits, absorbed: None })
         };
-        let mut findings = audit::vendor_only(&folder.tree, &stored);
         if self.check && stored.is_current(&folder.tree) {
             let manifest = data::at(&folder.tree, "plugin.json").unwrap_or_default();
             let text = |key: &str| manifest.get(key).and_then(json::text);
             let metadata =
                 Metadata { name: text("name").unwrap_or_default(), version: text("version"), ..Metadata::default() };
-            return (member(metadata, Vec::new()), findings, Vec::new());
+            let findings = audit::vendor_only(folder, &stored);
+            return (member(stored, metadata, Vec::new()), findings, Vec::new());
         }
-        let mut generated =
-            inplace::generate(&folder.tree, &folder.tree, &stored, &folder.name, folder.listing.as_ref());
-        findings.extend(generated.findings.drain(..).chain(unread_standard_file(folder)));
+        let mut generated = inplace::generate(&folder.tree, &folder.tree, &stored, folder);
+        let mut findings: Vec<Finding> = generated.findings.drain(..).chain(unread_standard_file(folder)).collect();
         if findings.iter().any(Finding::is_error) {
             findings.extend(stored.missing_state());
             return (None, findings, Vec::new());
         }
-        stored.clone().write(&mut generated.tree, &generated.paths);
+        let mut now = stored.clone();
+        now.write(&mut generated.tree, &generated.paths);
+        findings.extend(audit::vendor_only(folder, &now));
         let changes = site::changes(&folder.tree, &generated.tree);
         let edited: Vec<&String> = site::edited(&stored, &changes).map(|change| &change.path).collect();
         if self.check {
@@ -163,7 +164,7 @@ impl Synchronization {
             findings.extend(audit::served(&generated, &stored, &folder.name));
         }
         let edits = changes.iter().filter(|_| !is_blocked).flat_map(catalogs::edits).collect();
-        (member(generated.metadata, edits), findings, changes)
+        (member(now, generated.metadata, edits), findings, changes)
     }
 }
 

@@ -87,16 +87,12 @@ pub(crate) fn validation(source: &Source, clients: &[&'static Client]) -> Valida
     let mut said = std::collections::HashSet::new();
     findings.retain(|finding| said.insert((finding.message.clone(), finding.place.to_string())));
     let files = source.tree.only(findings.iter().filter_map(|finding| finding.place.file.as_ref()));
+    let rules: indexmap::IndexSet<&str> =
+        source.formats.iter().map(|format| format.name()).chain(clients.iter().map(|client| client.name)).collect();
     Validation {
         name: source.name().to_owned(),
         source: source.folder.path.clone(),
-        rules: source
-            .formats
-            .iter()
-            .map(|format| format.name())
-            .chain(clients.iter().map(|client| client.name))
-            .map(Into::into)
-            .collect(),
+        rules: rules.into_iter().map(Into::into).collect(),
         files,
         findings,
     }

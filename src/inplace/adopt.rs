@@ -7,12 +7,14 @@ use serde_json::json;
 use super::Stored;
 use super::truth::{is_vendor_manifest, parse, standard_plugin};
 use crate::adapters::Format;
+use crate::adapters::syntax::catalog::Listing;
 use crate::adapters::syntax::{data, discover, documents, json};
 use crate::carry::{Home, Record, capture};
 use crate::client::{Client, Facts, Settings};
 use crate::fit::{self, Brief, Fit, Outcome};
 use crate::model::{Document, Key, Kind, Plugin, SKILL_FILE};
 use crate::pipeline::Source;
+use crate::source::Folder;
 use crate::tree::{Tree, path};
 
 pub struct Adopted {
@@ -26,6 +28,8 @@ pub struct Adopted {
     /// The old path of each skill that moved.
     pub moved: std::collections::BTreeMap<String, String>,
     pub changes: Vec<String>,
+    /// The plugin's entry in a marketplace, if its components have moved to the manifest.
+    pub absorbed: Option<Listing>,
 }
 
 fn is_shared_skill(document: &Document) -> bool {
@@ -34,10 +38,12 @@ fn is_shared_skill(document: &Document) -> bool {
 
 pub fn adopt(source: &Source) -> Adopted {
     let standard = Format::STANDARD.facts();
-    let (vendor, skills) = share_skills(source);
+    let absorbed = absorbed(&source.folder);
+    let (vendor, skills) = share_skills(source, absorbed);
     let reread = (!skills.moves.is_empty()).then(|| {
         let mut folder = source.folder.clone();
         folder.tree = vendor.clone();
+        folder.listing.take_if(|_| absorbed.is_some());
         Source::read_as_it_is(&folder, None)
     });
     let united = reread.as_ref().unwrap_or(source);
@@ -133,14 +139,22 @@ pub fn adopt(source: &Source) -> Adopted {
             changes.extend(notes.map(|note| format!("{} {}: {note}", old.kind, old.name)));
         }
     }
-    Adopted { tree, vendor, stored, renamed, moved, changes }
+    changes.extend(
+        absorbed.map(|entry| format!("manifest {}: takes over the components of its marketplace entry", entry.name)),
+    );
+    Adopted { tree, vendor, stored, renamed, moved, changes, absorbed: absorbed.cloned() }
+}
+
+/// Components that stayed in a marketplace could not be kept in step.
+fn absorbed(folder: &Folder) -> Option<&Listing> {
+    folder.listing.as_ref().filter(|listing| listing.adds_to(&folder.tree, listing.components))
 }
 
 /// Every client reads the same skills. They are repaired and moved as the standard needs, but their tokens stay.
-fn share_skills(source: &Source) -> (Tree, Fit<'static>) {
+fn share_skills(source: &Source, absorbed: Option<&Listing>) -> (Tree, Fit<'static>) {
     let mut documents: Vec<Document> =
         source.parsed.plugin.documents.iter().filter(|document| is_shared_skill(document)).cloned().collect();
-    let mut files = source.folder.tree.clone();
+    let mut files = absorbed.iter().fold(source.folder.tree.clone(), |tree, listing| listing.applied_to(tree));
     for skill in &mut documents {
         skill.body.dialect = None;
         files.remove(&skill.path);

@@ -11,6 +11,7 @@ use crate::client::{Client, Delivery};
 use crate::model::{Id, Key, Kind, is_aside, name};
 use crate::pipeline::{Loaded, load};
 use crate::report::{Class, Code, Finding, Place, by_component, listing, locate};
+use crate::source::Folder;
 use crate::tree::{Tree, path};
 
 pub fn load_as_served(client: &Client, serving: Option<Serving>, tree: &Tree, name: &str) -> Option<Loaded> {
@@ -77,10 +78,16 @@ fn servers_kept_by_hand(loaded: &Loaded, generated: &Generated) -> impl Iterator
     })
 }
 
-/// Commands, agents and rules that were put beside the generated ones, rather than among the standard files.
-pub fn vendor_only(tree: &Tree, stored: &Stored) -> Vec<Finding> {
+/// Components that were put beside the generated ones or in a marketplace, rather than among the standard files.
+pub fn vendor_only(folder: &Folder, stored: &Stored) -> Vec<Finding> {
     let served = stored.config.served().filter(|(_, serving)| *serving == Serving::Files);
     let (mut findings, mut seen) = (Vec::new(), HashSet::new());
+    for entry in folder.listing.iter().filter(|entry| entry.adds_to(&folder.tree, entry.components)) {
+        let keys = listing(entry.declared().map(|(key, _)| key));
+        findings.push(
+            Code::VendorOnly.say(format!("Its entry in {} has {keys}, which sync does not keep in step.", entry.place)),
+        );
+    }
     for (client, kind) in
         served.flat_map(|(client, _)| [Kind::Command, Kind::Agent, Kind::Rule].map(|kind| (client, kind)))
     {
@@ -94,7 +101,7 @@ pub fn vendor_only(tree: &Tree, stored: &Stored) -> Vec<Finding> {
             .defaults
             .iter()
             .filter(|_| own.delivery != Delivery::Skill)
-            .flat_map(|folder| tree.under(folder));
+            .flat_map(|default| folder.tree.under(default));
         for (file, _) in files.filter(|(file, _)| stored.is_source(file) && is_document(file) && seen.insert(*file)) {
             let place = if kind == Kind::Command { "skills/<name>/SKILL.md" } else { standard.folder };
             let finding = Code::VendorOnly.at(Place::file(file), format!("Only some clients read this {kind}."));

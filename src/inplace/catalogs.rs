@@ -10,7 +10,7 @@ use super::adopt::is_lower;
 use super::{EDITED, Serving, Stored};
 use crate::GENERATED_FOLDER;
 use crate::adapters::Format;
-use crate::adapters::syntax::catalog::{self, Catalog, Listing, Origin};
+use crate::adapters::syntax::catalog::{self, Catalog, Listing, MANIFEST, Origin};
 use crate::adapters::syntax::{data, json};
 use crate::client::{CatalogFacts, Client};
 use crate::model::Metadata;
@@ -48,6 +48,8 @@ pub struct Member {
     pub stored: Stored,
     pub metadata: Metadata,
     pub edits: Vec<Edit>,
+    /// The entry whose components have just moved to the plugin's manifest.
+    pub absorbed: Option<Listing>,
 }
 
 /// A key that changes in a vendor's manifest, with its old and new value. An entry that repeats it follows.
@@ -64,6 +66,17 @@ impl Member {
     fn serving(&self, facts: &CatalogFacts) -> Option<(&'static Client, Serving)> {
         let is_own = |client: &Client| matches!(client.target.catalogs, [own] if std::ptr::eq(*own, facts));
         self.stored.config.served().find(|(client, _)| is_own(client))
+    }
+
+    /// Takes out of its entry what the manifest now says, and what would forbid a manifest.
+    fn relieve(&self, listing: &Listing, entry: &mut Value) {
+        let mut keys: Vec<&str> = Vec::new();
+        let moved = self.absorbed.iter().flat_map(Listing::declared);
+        keys.extend(moved.filter(|(key, value)| entry.get(key) == Some(value)).map(|(key, _)| key.as_str()));
+        keys.extend(
+            (listing.forbids_manifest() && self.stored.state.generated.contains_key(MANIFEST)).then_some("strict"),
+        );
+        keys.into_iter().for_each(|key| _ = json::take(entry, &json::child("", key)));
     }
 
     /// Where the client of these facts gets the plugin.
@@ -134,6 +147,7 @@ pub fn update(
         for slot in entries.iter_mut() {
             let Some(old) = json::text(&slot["name"]).and_then(|name| own.remove(name.as_str())) else { continue };
             let new = in_step(old, catalog.facts);
+            home_of(old).and_then(|home| by_place.get(home)).into_iter().for_each(|member| member.relieve(old, slot));
             let source = (catalog.facts.source)(&new.origin).filter(|_| new.origin != old.origin);
             source.into_iter().for_each(|source| json::put(slot, "/source", source));
             for (key, value) in REPEATED.iter().chain(&["version"]).filter_map(|key| Some((key, new.entry.get(key)?))) {

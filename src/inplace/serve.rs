@@ -8,6 +8,7 @@ use super::generate::Generated;
 use super::trial::{Attempt, Trial};
 use super::{Serving, Stored};
 use crate::adapters::Format;
+use crate::adapters::syntax::catalog::Listing;
 use crate::client::{Client, Evidence};
 use crate::model::Metadata;
 use crate::pipeline::{Loaded, Source};
@@ -21,6 +22,7 @@ pub struct Migrated {
     pub clients: Vec<Served>,
     pub moved: BTreeMap<String, String>,
     pub changes: Vec<String>,
+    pub absorbed: Option<Listing>,
     pub hook_files: BTreeSet<String>,
     pub findings: Vec<Finding>,
 }
@@ -90,14 +92,14 @@ pub fn migrate(source: &Source, wishes: &Wishes) -> Result<Migrated, Vec<Finding
     generated.findings.extend(warnings.into_iter().map(|(client, lost)| {
         Code::MayLose.say(format!("Client {} may lose {}, going by {}.", client.name, listing(lost), client.basis()))
     }));
-    let stored = trial.stored;
+    let mut stored = trial.stored;
     served.iter_mut().for_each(|served| served.serving = stored.config.clients.get(served.client.name).copied());
     for Served { client, serving, after, .. } in served.iter().filter(|served| wishes.added.contains(&served.client)) {
         let findings = serving.zip(after.as_ref()).map(|(serving, after)| audit(client, serving, after, &generated));
         generated.findings.extend(findings.into_iter().flatten());
     }
     let Generated { mut tree, paths, metadata, hook_files, findings, .. } = generated;
-    stored.clone().write(&mut tree, &paths);
+    stored.write(&mut tree, &paths);
     Ok(Migrated {
         tree,
         stored,
@@ -105,6 +107,7 @@ pub fn migrate(source: &Source, wishes: &Wishes) -> Result<Migrated, Vec<Finding
         clients: served,
         moved: adopted.moved,
         changes: adopted.changes,
+        absorbed: adopted.absorbed,
         hook_files,
         findings,
     })
@@ -122,6 +125,7 @@ fn begin(source: &Source) -> Result<Adopted, Vec<Finding>> {
             renamed: HashMap::new(),
             moved: BTreeMap::new(),
             changes: Vec::new(),
+            absorbed: None,
         });
     }
     if source.failed() {

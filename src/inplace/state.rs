@@ -68,7 +68,7 @@ impl Stored {
     }
 
     /// Adds both files to a tree that has just been generated.
-    pub fn write(mut self, tree: &mut Tree, generated: &BTreeSet<String>) {
+    pub fn write(&mut self, tree: &mut Tree, generated: &BTreeSet<String>) {
         let config = self.config.print(tree.text(CONFIG));
         tree.insert(CONFIG.into(), config.into());
         self.state.generated =

@@ -84,7 +84,7 @@ impl Trial<'_> {
                     .for_each(|file| _ = tree.remove(file));
             }
         }
-        generate(&tree, &self.adopted.vendor, stored, &self.source.folder.name, self.source.folder.listing.as_ref())
+        generate(&tree, &self.adopted.vendor, stored, &self.source.folder)
     }
 
     fn learn_what_is_wanted(&mut self, new: &[&'static Client]) {

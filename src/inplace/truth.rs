@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::{CONFIG, Stored};
 use crate::adapters::Format;
-use crate::adapters::syntax::catalog;
+use crate::adapters::syntax::catalog::Listing;
 use crate::adapters::syntax::reader::Parsed;
 use crate::carry::{Carry, Home, Record};
 use crate::model::{HookSet, Key, Kind};
@@ -69,11 +69,11 @@ pub fn own_hooks(
     earlier: &Tree,
     stored: &Stored,
     name: &str,
-    listing: Option<&serde_json::Value>,
+    listing: Option<&Listing>,
     findings: &mut Vec<Finding>,
 ) -> Vec<HookSet> {
     let configs = earlier.filter(|file| !path::has_extension(file, &["md", "mdc", "toml"]));
-    let configs = listing.into_iter().fold(configs, catalog::with_entry);
+    let configs = listing.into_iter().fold(configs, |configs, listing| listing.applied_to(configs));
     let mut sets: Vec<HookSet> = Vec::new();
     for Home { format, layout, .. } in &stored.state.homes {
         let manifest = format.detect(&configs).unwrap_or_else(|| layout.manifest.clone());

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde_json::{Value, json};
 
 use crate::adapters::syntax::catalog::{self, Catalog, Listing, Origin};
-use crate::client::CatalogFacts;
+use crate::client::{CatalogFacts, EntryComponents};
 use crate::model::Metadata;
 use crate::report::{Code, Finding, Place, count};
 
@@ -16,7 +16,8 @@ pub fn listing_for(place: &str, metadata: &Metadata) -> Listing {
         [("description", &metadata.description), ("version", &metadata.version), ("category", &metadata.category)];
     let entry =
         given.into_iter().filter(|(_, value)| value.is_some()).map(|(key, value)| (key, json!(value))).collect();
-    Listing { name: metadata.name.clone(), origin: Origin::Local(place.to_owned()), entry, place: Place::default() }
+    let (name, origin) = (metadata.name.clone(), Origin::Local(place.to_owned()));
+    Listing { name, origin, entry, place: Place::default(), components: EntryComponents::Ignored }
 }
 
 /// The entries of all marketplaces, by name. The first file that lists a plugin decides where it comes from.

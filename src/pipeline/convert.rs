@@ -165,7 +165,7 @@ impl Source {
             (None, [own]) if *own != target && own.is_written() => {
                 // A repository's marketplace is rewritten, so what an entry held must stay in the manifest.
                 let travels = catalog::paths().any(|path| self.tree.contains_key(path));
-                let tree = self.folder.listing.iter().filter(|_| !travels).fold(self.tree.clone(), catalog::with_entry);
+                let tree = if travels { self.tree.clone() } else { self.folder.as_listed(self.tree.clone()) };
                 Some(Home::of(&self.parsed.plugin, &self.parsed.layout, *own, &tree, &self.scrubbed))
             }
             _ => None,

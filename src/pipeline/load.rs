@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 
 use super::Source;
+use crate::adapters::syntax::catalog::{Listing, MANIFEST};
 use crate::adapters::syntax::reader::Parsed;
 use crate::adapters::{Format, declares_schema};
-use crate::client::{Client, Facts};
+use crate::client::{Client, EntryComponents, Facts};
 use crate::model::{Component, Id, Key, Kind, Text};
 use crate::report::{Code, Finding, Place};
 use crate::source::LeftOut;
@@ -62,7 +63,7 @@ impl Loaded {
 
 impl Source {
     pub fn loaded_by(&self, client: &Client) -> Option<Loaded> {
-        let mut loaded = load(client, &self.tree, &self.folder.name)?;
+        let mut loaded = self.loaded_as_listed(client)?;
         if !client.follows_links && !self.folder.links.is_empty() {
             let dropped = loaded.components().filter_map(|component| {
                 let file = loaded.parsed.place(&component.key()).file?;
@@ -86,6 +87,26 @@ impl Source {
                 findings
                     .push(Code::ServerSkipped.at(places.get(&key).cloned().unwrap_or_default(), message).about([key]));
             }
+        }
+        Some(loaded)
+    }
+
+    /// With the components that the plugin's entry adds for this client.
+    fn loaded_as_listed(&self, client: &Client) -> Option<Loaded> {
+        let use_of = client.target.catalogs.first().map_or(EntryComponents::Ignored, |own| own.components);
+        let is_read = |listing: &&Listing| {
+            listing.place.file.as_deref().is_some_and(|file| client.catalogs.contains(&file))
+                && listing.adds_to(&self.tree, use_of)
+        };
+        let Some(listing) = self.folder.listing.as_ref().filter(is_read) else {
+            return load(client, &self.tree, &self.folder.name);
+        };
+        let mut loaded = load(client, &listing.applied_to(self.tree.clone()), &self.folder.name)?;
+        if listing.forbids_manifest() && self.tree.contains_key(MANIFEST) {
+            let why = "its entry in the marketplace has components and \"strict\": false, so it may have no manifest";
+            let finding = Code::PluginRejected
+                .at(Place::file(MANIFEST), format!("{} refuses the plugin: {why}.", loaded.facts.title));
+            loaded.parsed.findings.push(finding.with_fix("take \"strict\" out of the entry"));
         }
         Some(loaded)
     }

@@ -7,7 +7,6 @@ use indexmap::{IndexMap, IndexSet};
 use super::detect::{detect, nothing_found};
 use super::{gather, union};
 use crate::adapters::Format;
-use crate::adapters::syntax::catalog;
 use crate::adapters::syntax::reader::Parsed;
 use crate::carry::{self, Carry, Home, Record};
 use crate::model::{Key, Kind, Plugin, Text};
@@ -120,7 +119,7 @@ impl Source {
             Carry::default()
         });
         let is_ours = folder.tree.has_folder(carry::FOLDER);
-        let (own, tree) = (tree.clone(), folder.listing.iter().filter(|_| !is_ours).fold(tree, catalog::with_entry));
+        let (own, tree) = (tree.clone(), if is_ours { tree } else { folder.as_listed(tree) });
         let detected = detect(&tree, from);
         if detected.is_empty() {
             findings.push(nothing_found(&tree, from));

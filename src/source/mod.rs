@@ -72,7 +72,7 @@ pub struct Folder {
     pub links: BTreeMap<String, PathBuf>,
     pub left_out: BTreeMap<String, LeftOut>,
     /// Its entry in a marketplace, which may stand in for a manifest.
-    pub listing: Option<serde_json::Value>,
+    pub listing: Option<catalog::Listing>,
     /// The real path, and the means to read more from there.
     disk: Option<(PathBuf, Arc<Scanner>)>,
 }
@@ -99,6 +99,11 @@ impl Folder {
         scanner.scan(&real, &mut folder)?;
         folder.disk = Some((real, Arc::new(scanner)));
         Ok(folder)
+    }
+
+    /// `tree` with what the plugin's entry adds to its manifest.
+    pub fn as_listed(&self, tree: Tree) -> Tree {
+        self.listing.iter().fold(tree, |tree, listing| listing.applied_to(tree))
     }
 
     pub fn real_path(&self) -> Option<&Path> {

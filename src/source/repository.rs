@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::{Folder, Input};
 use crate::adapters::Format;
 use crate::adapters::syntax::catalog::{self, Catalog, Listing};
-use crate::model::name;
+use crate::model::{SKILL_FILE, name};
 use crate::report::{Code, Finding, listing};
 use crate::tree::{Tree, path};
 
@@ -49,10 +49,18 @@ impl Repository {
         }
         let (mut picked, mut missing, mut sharers) = (Vec::new(), Vec::new(), HashMap::<&str, Vec<&str>>::new());
         entries().for_each(|entry| sharers.entry(entry.local().unwrap_or("/")).or_default().push(&entry.name));
+        // In place, the only entry may have the root for its own, unless it leaves skills there out.
+        let is_whole = |entry: &Listing| {
+            let declared: HashSet<String> = entry.declared_paths().collect();
+            let is_listed = |file: &str| path::ancestors(file).any(|holder| declared.contains(holder));
+            let mut skills = folder.tree.under("skills").filter(|(file, _)| path::name(file) == SKILL_FILE);
+            entries().all(|other| other.local() == Some(""))
+                && (entry.entry.get("skills").is_none() || skills.all(|(file, _)| is_listed(file)))
+        };
         for (entry, place) in
             entries().filter(|_| !is_plugin || nested).filter_map(|entry| Some((entry, entry.local()?)))
         {
-            let is_shared = place.is_empty()
+            let is_shared = place.is_empty() && !(nested && is_whole(entry))
                 || sharers.get(place).is_some_and(|names| names.iter().any(|name| *name != entry.name));
             let has = |format: Format| {
                 format.manifests().iter().any(|manifest| folder.tree.contains_key(&path::join(place, manifest)))
@@ -89,12 +97,12 @@ impl Repository {
             .iter()
             .filter(|(place, _)| !path::ancestors(path::parent(place)).any(|holder| places.contains_key(holder)));
         for (place, entry) in outermost {
-            let folder = Folder { listing: entry.map(|entry| entry.entry.clone()), ..folder.split_off(place) };
+            let folder = Folder { listing: entry.cloned(), ..folder.split_off(place) };
             members.push(Member { place: place.clone(), folder, picked: false });
         }
         let lists_others = entries().any(|entry| entry.local() != Some(""));
         if is_plugin || members.is_empty() && !lists_others {
-            folder.listing = entries().find(|entry| entry.local() == Some("")).map(|entry| entry.entry.clone());
+            folder.listing = entries().find(|entry| entry.local() == Some("")).cloned();
             members.insert(0, Member { place: String::new(), folder, picked: false });
             // A plugin's own marketplace file is one of its plain files, broken or not.
             return Self { members, rest: None, catalogs, findings: if nested { findings } else { Vec::new() } };
@@ -144,7 +152,7 @@ fn pick(folder: &Folder, place: &str, entry: &Listing) -> Folder {
         path: folder.path.join(place),
         name: entry.name.clone(),
         tree,
-        listing: Some(entry.entry.clone()),
+        listing: Some(entry.clone()),
         ..Folder::default()
     }
 }

@@ -20,6 +20,7 @@ use crate::fit::{self, Brief, Fit};
 use crate::model::{Component, HookSet, Id, Kind, Metadata, Plugin};
 use crate::report::{Code, Finding, Place};
 use crate::secrets;
+use crate::source::Folder;
 use crate::tree::{File, Tree, path};
 
 /// A vendor may read these too, but never gets to write them.
@@ -50,14 +51,10 @@ struct Generator<'a> {
     out: Generated,
 }
 
-/// `earlier` has the vendor files that are there now. `listing` is the plugin's entry in a marketplace.
-pub fn generate(
-    tree: &Tree,
-    earlier: &Tree,
-    stored: &Stored,
-    name: &str,
-    listing: Option<&serde_json::Value>,
-) -> Generated {
+/// `earlier` has the vendor files that are there now. Of `folder`, only what is not in its tree counts.
+pub fn generate(tree: &Tree, earlier: &Tree, stored: &Stored, folder: &Folder) -> Generated {
+    // A migration has just moved the entry's components to the manifest.
+    let (name, listing) = (folder.name.as_str(), folder.listing.as_ref().filter(|_| !stored.is_new()));
     let kept = tree.filter(|file| !stored.state.generated.contains_key(file));
     let mut sources = sources(tree, stored);
     let (_, mut findings) = secrets::scrub(&mut sources);

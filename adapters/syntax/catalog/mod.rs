@@ -1,18 +1,16 @@
 //! Marketplace files: lists of plugins and where to get them.
 
+mod manifest;
+
 use serde_json::{Value, json};
 
+pub use self::manifest::MANIFEST;
 use super::{data, json};
 use crate::adapters::Format;
-use crate::client::CatalogFacts;
+use crate::client::{CatalogFacts, EntryComponents};
 use crate::model::Object;
 use crate::report::{Finding, Place};
 use crate::tree::{Tree, path};
-
-/// The keys by which an entry acts as its plugin's manifest.
-const COMPONENT_KEYS: [&str; 8] =
-    ["skills", "commands", "agents", "hooks", "mcpServers", "lspServers", "outputStyles", "userConfig"];
-const ENTRY_KEYS: [&str; 6] = ["source", "strict", "category", "tags", "policy", "relevance"];
 
 #[derive(Clone, Debug)]
 pub struct Catalog {
@@ -28,6 +26,8 @@ pub struct Listing {
     pub origin: Origin,
     pub entry: Value,
     pub place: Place,
+    /// What its own client makes of the components that it names.
+    pub components: EntryComponents,
 }
 
 /// Where a plugin comes from.
@@ -100,7 +100,8 @@ pub fn read_all(tree: &Tree, findings: &mut Vec<Finding>) -> Vec<Catalog> {
         let plugin_root = document.pointer("/metadata/pluginRoot").and_then(Value::as_str).unwrap_or_default();
         let entries = document.get("plugins")?.as_array()?.iter().enumerate().filter_map(|(index, entry)| {
             let (name, origin) = (json::text(entry.get("name")?)?, Origin::read(entry.get("source")?, plugin_root));
-            Some(Listing { name, origin, entry: entry.clone(), place: Place::json(path, &format!("/plugins/{index}")) })
+            let place = Place::json(path, &format!("/plugins/{index}"));
+            Some(Listing { name, origin, entry: entry.clone(), place, components: facts.components })
         });
         Some(Catalog { path: path.to_owned(), facts, entries: entries.collect(), document: document.clone() })
     };
@@ -110,12 +111,6 @@ pub fn read_all(tree: &Tree, findings: &mut Vec<Finding>) -> Vec<Catalog> {
 impl Listing {
     pub fn local(&self) -> Option<&str> {
         if let Origin::Local(folder) = &self.origin { Some(folder) } else { None }
-    }
-
-    /// The files and folders that it names as its components.
-    pub fn declared_paths(&self) -> impl Iterator<Item = String> {
-        let declared = COMPONENT_KEYS.iter().filter_map(|key| self.entry.get(key)).flat_map(json::items);
-        declared.filter_map(Value::as_str).map(|spelled| path::resolve("", spelled))
     }
 
     /// The entry in a client's file, given that client's own entry for the plugin if there is one.
@@ -132,14 +127,6 @@ impl Listing {
             .filter(|(key, _)| own.is_none() || *key == "version")
             .for_each(|(key, value)| _ = members.insert(key.into(), value.clone()));
         Some(entry)
-    }
-
-    /// Takes out what made the entry a manifest, once the plugin has one of its own: some clients refuse both.
-    pub fn without_components(mut self) -> Self {
-        if let (Origin::Local(_), Some(entry)) = (&self.origin, self.entry.as_object_mut()) {
-            entry.retain(|key, _| key != "strict" && !COMPONENT_KEYS.contains(&key.as_str()));
-        }
-        self
     }
 }
 
@@ -171,19 +158,4 @@ pub fn print(facts: &CatalogFacts, name: &str, about: Option<&Catalog>, entries:
         .filter_map(|(pointer, value)| pointer.zip(value))
         .for_each(|(pointer, value)| json::put(&mut document, pointer, value));
     document
-}
-
-/// Gives a plugin's tree the manifest that its entry stands for, or adds the entry's components to the one it has.
-pub fn with_entry(mut tree: Tree, entry: &Value) -> Tree {
-    const MANIFEST: &str = ".claude-plugin/plugin.json";
-    let is_bare = Format::all().all(|format| format.detect(&tree).is_none());
-    let own = data::at(&tree, MANIFEST).cloned();
-    let Some(Value::Object(mut manifest)) = own.or(is_bare.then(|| json!({}))) else { return tree };
-    let counts = |key: &str| COMPONENT_KEYS.contains(&key) || is_bare && !ENTRY_KEYS.contains(&key);
-    let added: Vec<_> = json::members(entry).filter(|(key, _)| counts(key) && !manifest.contains_key(*key)).collect();
-    if !added.is_empty() {
-        manifest.extend(added.into_iter().map(|(key, value)| (key.clone(), value.clone())));
-        tree.insert(MANIFEST.into(), json::print(&manifest).into());
-    }
-    tree
 }

@@ -7,10 +7,10 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::record::{self, Record};
-use super::{fields, hunks, origin, retranslated, without_text};
+use super::{fields, hunks, renames, retranslated, without_text};
 use crate::adapters::syntax::json;
 use crate::fit::{METADATA, Moves, file_label};
-use crate::model::{Document, Key, Kind, Plugin};
+use crate::model::{Component, Document, Key, Kind, Plugin};
 use crate::tree::Tree;
 
 /// The records of all components. `became` gives each one's key in `written`, if it has one.
@@ -18,18 +18,10 @@ pub fn components(original: &Plugin, written: &Plugin, became: impl Fn(&Key) -> 
     let mut records = Vec::new();
     changed(METADATA, &written.metadata, &original.metadata, &mut records);
     documents(original, written, &became, &mut records);
-    named(Kind::Server, &original.servers, &written.servers, &became, &mut records, |label, written, records| {
-        records.push(Record::new(label, "origin", Some(origin(written).into()), None));
-    });
-    named(Kind::Setting, &original.settings, &written.settings, &became, &mut records, |_, _, _| {});
-    named(
-        Kind::LanguageServer,
-        &original.language_servers,
-        &written.language_servers,
-        &became,
-        &mut records,
-        |_, _, _| {},
-    );
+    named(Kind::Server, &original.servers, &written.servers, &became, &mut records);
+    renames::anchor(written.servers.iter().map(|(name, server)| Component::Server(name, server)), &mut records);
+    named(Kind::Setting, &original.settings, &written.settings, &became, &mut records);
+    named(Kind::LanguageServer, &original.language_servers, &written.language_servers, &became, &mut records);
     for set in original
         .hooks
         .iter()
@@ -88,11 +80,10 @@ fn named<T: Serialize + Default + PartialEq>(
     written: &IndexMap<String, T>,
     became: impl Fn(&Key) -> Option<Key>,
     records: &mut Vec<Record>,
-    anchor: impl Fn(&str, &T, &mut Vec<Record>),
 ) {
     let mut matched = HashSet::new();
     for (name, old) in original {
-        let (key, from) = (Key(kind, name.clone()), records.len());
+        let key = Key(kind, name.clone());
         let label = key.to_string();
         let Some((new_name, new)) = became(&key).and_then(|key| written.get_key_value(&key.1)) else {
             records.push(Record::new(&label, "", None, Some(fields(old))));
@@ -104,9 +95,6 @@ fn named<T: Serialize + Default + PartialEq>(
                 .then(|| Record::new(&label, "key", Some(Key(kind, new_name.clone()).to_string().into()), None)),
         );
         changed(&label, new, old, records);
-        if records.len() > from {
-            anchor(&label, new, records);
-        }
     }
     for (name, new) in written.iter().filter(|(name, _)| !matched.contains(name)) {
         records.push(Record::new(&Key(kind, name.clone()).to_string(), "", Some(fields(new)), None));

@@ -6,6 +6,7 @@ pub mod capture;
 mod home;
 mod hunks;
 mod record;
+pub mod renames;
 mod restore;
 
 use indexmap::IndexMap;

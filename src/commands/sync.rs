@@ -111,6 +111,9 @@ impl Synchronization {
         if self.check {
             let stale = of_catalogs.into_iter().filter(|change| change.path != catalogs::FILE);
             withheld.extend(stale.inspect(|change| outcome.findings.push(drift(change, false))));
+        } else if outcome.findings.iter().any(|finding| finding.code == Code::FileUnreadable) {
+            // A marketplace that cannot be read would miss the change for good.
+            withheld.append(&mut changes);
         } else {
             changes.extend(of_catalogs);
             outcome.written = changes.iter().map(|change| change.path.clone()).collect();
@@ -137,7 +140,7 @@ impl Synchronization {
             let text = |key: &str| manifest.get(key).and_then(json::text);
             let metadata =
                 Metadata { name: text("name").unwrap_or_default(), version: text("version"), ..Metadata::default() };
-            let findings = audit::vendor_only(folder, &stored);
+            let findings = audit::vendor_only(&folder.tree, folder.listing.as_ref(), &stored);
             return (member(stored, metadata, Vec::new()), findings, Vec::new());
         }
         let mut generated = inplace::generate(&folder.tree, &folder.tree, &stored, folder);
@@ -146,9 +149,8 @@ impl Synchronization {
             findings.extend(stored.missing_state());
             return (None, findings, Vec::new());
         }
-        let mut now = stored.clone();
-        now.write(&mut generated.tree, &generated.paths);
-        findings.extend(audit::vendor_only(folder, &now));
+        generated.store();
+        findings.extend(audit::vendor_only(&generated.tree, folder.listing.as_ref(), &generated.stored));
         let changes = site::changes(&folder.tree, &generated.tree);
         let edited: Vec<&String> = site::edited(&stored, &changes).map(|change| &change.path).collect();
         if self.check {
@@ -161,10 +163,10 @@ impl Synchronization {
         }
         let is_blocked = !self.check && findings.iter().any(Finding::is_error);
         if !changes.is_empty() {
-            findings.extend(audit::served(&generated, &stored, &folder.name));
+            findings.extend(audit::served(&generated, &folder.name));
         }
         let edits = changes.iter().filter(|_| !is_blocked).flat_map(catalogs::edits).collect();
-        (member(now, generated.metadata, edits), findings, changes)
+        (member(generated.stored, generated.metadata, edits), findings, changes)
     }
 }
 

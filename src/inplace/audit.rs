@@ -7,11 +7,11 @@ use super::generate::STANDARD_FILES;
 use super::{Generated, Serving, Stored};
 use crate::GENERATED_FOLDER;
 use crate::adapters::Format;
+use crate::adapters::syntax::catalog::Listing;
 use crate::client::{Client, Delivery};
 use crate::model::{Id, Key, Kind, is_aside, name};
 use crate::pipeline::{Loaded, load};
 use crate::report::{Class, Code, Finding, Place, by_component, listing, locate};
-use crate::source::Folder;
 use crate::tree::{Tree, path};
 
 pub fn load_as_served(client: &Client, serving: Option<Serving>, tree: &Tree, name: &str) -> Option<Loaded> {
@@ -22,12 +22,12 @@ pub fn load_as_served(client: &Client, serving: Option<Serving>, tree: &Tree, na
 }
 
 /// The audit of every client that the plugin serves.
-pub fn served(generated: &Generated, stored: &Stored, name: &str) -> Vec<Finding> {
+pub fn served(generated: &Generated, name: &str) -> Vec<Finding> {
     let audit = |(client, serving)| {
         let loaded = load_as_served(client, Some(serving), &generated.tree, name);
         loaded.map(|loaded| audit(client, serving, &loaded, generated)).unwrap_or_default()
     };
-    let mut findings: Vec<Finding> = stored.config.served().flat_map(audit).collect();
+    let mut findings: Vec<Finding> = generated.stored.config.served().flat_map(audit).collect();
     locate(&mut findings, &generated.tree);
     findings
 }
@@ -79,10 +79,10 @@ fn servers_kept_by_hand(loaded: &Loaded, generated: &Generated) -> impl Iterator
 }
 
 /// Components that were put beside the generated ones or in a marketplace, rather than among the standard files.
-pub fn vendor_only(folder: &Folder, stored: &Stored) -> Vec<Finding> {
+pub fn vendor_only(tree: &Tree, entry: Option<&Listing>, stored: &Stored) -> Vec<Finding> {
     let served = stored.config.served().filter(|(_, serving)| *serving == Serving::Files);
     let (mut findings, mut seen) = (Vec::new(), HashSet::new());
-    for entry in folder.listing.iter().filter(|entry| entry.adds_to(&folder.tree, entry.components)) {
+    if let Some(entry) = entry.filter(|entry| entry.adds_to(tree, entry.components)) {
         let keys = listing(entry.declared().map(|(key, _)| key));
         findings.push(
             Code::VendorOnly.say(format!("Its entry in {} has {keys}, which sync does not keep in step.", entry.place)),
@@ -101,7 +101,7 @@ pub fn vendor_only(folder: &Folder, stored: &Stored) -> Vec<Finding> {
             .defaults
             .iter()
             .filter(|_| own.delivery != Delivery::Skill)
-            .flat_map(|default| folder.tree.under(default));
+            .flat_map(|folder| tree.under(folder));
         for (file, _) in files.filter(|(file, _)| stored.is_source(file) && is_document(file) && seen.insert(*file)) {
             let place = if kind == Kind::Command { "skills/<name>/SKILL.md" } else { standard.folder };
             let finding = Code::VendorOnly.at(Place::file(file), format!("Only some clients read this {kind}."));

@@ -95,7 +95,7 @@ impl Config {
         }
     }
 
-    /// With `earlier`, only its list of clients is brought up to date, so that the user's comments stay.
+    /// With `earlier`, only its clients and the names of its components are brought up to date, so that the user's comments stay.
     pub fn print(&self, earlier: Option<&str>) -> String {
         let edited = |text: &str| {
             let mut document: toml_edit::DocumentMut = text.trim_start_matches(BOM).parse().ok()?;
@@ -104,6 +104,14 @@ impl Config {
                 let spelled = json!(serving);
                 if clients.get(name).and_then(|item| item.as_str()) != spelled.as_str() {
                     clients.insert(name, toml_edit::value(spelled.as_str()?));
+                }
+            }
+            let differences = document.get_mut("differences").and_then(toml_edit::Item::as_array_of_tables_mut);
+            for (table, Difference { component, .. }) in
+                differences.into_iter().flat_map(|all| all.iter_mut()).zip(&self.differences)
+            {
+                if table.get("component").and_then(toml_edit::Item::as_str) != Some(component) {
+                    table.insert("component", toml_edit::value(component));
                 }
             }
             Some(document.to_string().replace('\n', line_end(text)))
@@ -143,17 +151,19 @@ impl Config {
         others
     }
 
-    /// The differences in a server's credentials or restrictions that `plugin` is past, apart from those of `renamed` servers.
-    pub fn lapsed(&self, client: Option<Format>, plugin: &Plugin, renamed: &[String]) -> Vec<Finding> {
-        let lapsed = |record: Record| {
-            let name = record.component.strip_prefix("server ").filter(|name| renamed.iter().all(|old| old != name))?;
+    /// The differences in a server's credentials or restrictions that are not in `restored`.
+    pub fn lapsed(&self, client: Option<Format>, restored: &Plugin) -> Vec<Finding> {
+        fn holds(whole: &Value, part: &Value) -> bool {
+            let has = |(key, member)| whole.get(key).is_some_and(|own| holds(own, member));
+            part.as_object().map_or(whole == part, |members| members.iter().all(has))
+        }
+        let lapsed = |Record { component, field, original, .. }| {
+            let (name, original) = (component.strip_prefix("server ")?, original?);
             let matters =
-                record.field.is_empty() || ["/headers", "/options"].iter().any(|field| record.field.starts_with(field));
-            let holds = plugin
-                .servers
-                .get(name)
-                .map_or(record.field.is_empty(), |server| record.still_holds(&carry::fields(server)));
-            (matters && record.original.is_some() && !holds).then(|| name.to_owned())
+                field.is_empty() || ["/env", "/headers", "/options"].iter().any(|part| field.starts_with(part));
+            let server = restored.servers.get(name).filter(|_| matters).map(carry::fields);
+            let present = server.as_ref().and_then(|server| server.pointer(&field));
+            (matters && present.is_none_or(|present| !holds(present, &original))).then(|| name.to_owned())
         };
         let say = |name| {
             Code::DifferenceLapsed.at(Place::file(CONFIG), format!("A difference for server {name} no longer applies."))

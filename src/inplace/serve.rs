@@ -92,14 +92,15 @@ pub fn migrate(source: &Source, wishes: &Wishes) -> Result<Migrated, Vec<Finding
     generated.findings.extend(warnings.into_iter().map(|(client, lost)| {
         Code::MayLose.say(format!("Client {} may lose {}, going by {}.", client.name, listing(lost), client.basis()))
     }));
-    let mut stored = trial.stored;
-    served.iter_mut().for_each(|served| served.serving = stored.config.clients.get(served.client.name).copied());
+    served
+        .iter_mut()
+        .for_each(|served| served.serving = generated.stored.config.clients.get(served.client.name).copied());
     for Served { client, serving, after, .. } in served.iter().filter(|served| wishes.added.contains(&served.client)) {
         let findings = serving.zip(after.as_ref()).map(|(serving, after)| audit(client, serving, after, &generated));
         generated.findings.extend(findings.into_iter().flatten());
     }
-    let Generated { mut tree, paths, metadata, hook_files, findings, .. } = generated;
-    stored.write(&mut tree, &paths);
+    generated.store();
+    let Generated { tree, stored, metadata, hook_files, findings, .. } = generated;
     Ok(Migrated {
         tree,
         stored,

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::record::{self, Record};
-use super::{fields, hunks, retranslated, without_text};
+use super::{fields, hunks, renames, retranslated, without_text};
 use crate::adapters::syntax::{hooks, json};
 use crate::fit::{METADATA, Moves};
 use crate::model::{Document, Feature, HookSet, Key, Kind, Plugin};
@@ -24,8 +24,6 @@ pub struct Restored {
     pub was: HashMap<Key, Key>,
     /// The servers and hooks that the records brought back or changed.
     pub runnable: Vec<String>,
-    /// The old names of the servers that were found under new ones.
-    pub renamed: Vec<String>,
     pub findings: Vec<Finding>,
 }
 
@@ -33,8 +31,12 @@ pub struct Restored {
 type Groups<'a> = IndexMap<&'a str, Vec<&'a Record>>;
 
 pub fn restore(plugin: &mut Plugin, records: &[Record], carried: &Tree) -> serde_json::Result<Restored> {
-    let mut groups = Groups::new();
-    records.iter().for_each(|record| groups.entry(&record.component).or_default().push(record));
+    let (renamed, mut groups) = (renames::follow(plugin, records), Groups::new());
+    renamed
+        .as_deref()
+        .unwrap_or(records)
+        .iter()
+        .for_each(|record| groups.entry(&record.component).or_default().push(record));
     let mut done = Restored::default();
     if let Some(metadata) =
         groups.get(METADATA).map(|group| patched(Some(&plugin.metadata), group)).transpose()?.flatten()

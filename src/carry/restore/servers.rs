@@ -2,13 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::{Groups, Restored, named, of_kind, patched, written};
+use super::{Groups, Restored, named, patched, written};
 use crate::carry::{Record, fields, origin};
 use crate::model::{Key, Kind, OptionValue, Plugin, Server, Text};
 use crate::report::Code;
 
 pub fn restore(plugin: &mut Plugin, groups: &Groups, done: &mut Restored) -> serde_json::Result<()> {
-    follow_renames(plugin, groups, done);
     named(Kind::Server, &mut plugin.servers, groups, |name, group, current: Option<&Server>, restored| {
         done.runnable.push(format!("server {name}"));
         let Some(current) = current else { return };
@@ -70,22 +69,4 @@ fn unwrapped(current: &Server, group: &[&Record]) -> Option<Server> {
         .collect::<Option<Vec<Text>>>()?
         .into_iter();
     Some(Server { command: words.next()?, args: words.collect(), ..original.clone() })
-}
-
-/// Restrictions and credentials outlive a new name: a missing server is looked for by what it starts or connects to.
-fn follow_renames(plugin: &mut Plugin, groups: &Groups, done: &mut Restored) {
-    let missing = of_kind(groups, Kind::Server)
-        .filter(|(name, group)| !plugin.servers.contains_key(*name) && written(group, "key").is_none());
-    let by_origin: HashMap<&str, (&str, &Vec<&Record>)> =
-        missing.filter_map(|(name, group)| Some((written(group, "origin")?, (name, group)))).collect();
-    for (name, server) in
-        plugin.servers.iter_mut().filter(|(name, _)| !groups.contains_key(format!("server {name}").as_str()))
-    {
-        let Some((was, group)) = by_origin.get(origin(server).as_str()) else { continue };
-        if let Ok(Some(old)) = patched(Some(&*server), group) {
-            *server = old;
-            done.runnable.push(format!("server {name}"));
-            done.renamed.push((*was).to_owned());
-        }
-    }
 }

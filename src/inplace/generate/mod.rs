@@ -28,8 +28,9 @@ pub const STANDARD_FILES: [&str; 2] = ["plugin.json", "mcp.json"];
 
 #[derive(Default)]
 pub struct Generated {
-    /// The whole folder, without `plugconv.toml` and the state being brought up to date.
+    /// The whole folder. Its `plugconv.toml` and state are as they were, until `store` is called.
     pub tree: Tree,
+    pub stored: Stored,
     pub paths: BTreeSet<String>,
     pub metadata: Metadata,
     /// The servers, commands, agents and rules that the plugin has.
@@ -37,6 +38,12 @@ pub struct Generated {
     /// Hook files that their authors keep by hand.
     pub hook_files: BTreeSet<String>,
     pub findings: Vec<Finding>,
+}
+
+impl Generated {
+    pub fn store(&mut self) {
+        self.stored.write(&mut self.tree, &self.paths);
+    }
 }
 
 struct Generator<'a> {
@@ -67,12 +74,15 @@ pub fn generate(tree: &Tree, earlier: &Tree, stored: &Stored, folder: &Folder) -
     common.hooks.extend(own_hooks(earlier, stored, name, listing, &mut findings));
     let hook_files: BTreeSet<String> = common.hooks.iter().filter_map(|set| set.path.clone()).collect();
     common.files = common.files.filter(|file| !hook_files.contains(file));
-    let out = Generated { tree: kept, metadata: common.metadata.clone(), findings, hook_files, ..Generated::default() };
-    let mut generator = Generator { stored, earlier, common, namespaced, name, out };
-    generator.common = generator.restored(None);
-    if generator.out.findings.iter().any(Finding::is_error) {
-        return generator.out;
+    let mut now = stored.clone();
+    now.follow_renames(None, &common);
+    let (metadata, common) = (common.metadata.clone(), restored(common, &now, None, &mut findings));
+    Format::all().filter(|format| format.is_written()).for_each(|format| now.follow_renames(Some(format), &common));
+    let out = Generated { tree: kept, metadata, findings, hook_files, ..Generated::default() };
+    if out.findings.iter().any(Finding::is_error) {
+        return out;
     }
+    let (stored, mut generator) = (&now, Generator { stored: &now, earlier, common, namespaced, name, out });
     let is_at_risk = |id: &Id| matches!(id.kind, Kind::Server | Kind::Command | Kind::Agent | Kind::Rule);
     generator.out.components = generator.common.components().map(Component::id).filter(is_at_risk).collect();
     let has_files = |format: &Format| {
@@ -87,27 +97,23 @@ pub fn generate(tree: &Tree, earlier: &Tree, stored: &Stored, folder: &Folder) -
     for (client, _) in stored.config.served().filter(|(_, serving)| *serving == Serving::Folder) {
         generator.folder(client);
     }
-    generator.out
+    let Generator { out, .. } = generator;
+    Generated { stored: now, ..out }
+}
+
+/// The plugin with the differences of one format, or with those of all.
+fn restored(mut plugin: Plugin, stored: &Stored, format: Option<Format>, findings: &mut Vec<Finding>) -> Plugin {
+    match carry::restore(&mut plugin, &stored.records(format), &Tree::default()) {
+        Ok(restored) => findings.extend(restored.findings.into_iter().chain(stored.config.lapsed(format, &plugin))),
+        Err(cause) => findings
+            .push(Code::FileUnreadable.at(Place::file(CONFIG), format!("A difference makes no sense: {cause}."))),
+    }
+    plugin
 }
 
 impl Generator<'_> {
-    fn restored(&mut self, format: Option<Format>) -> Plugin {
-        let mut plugin = self.common.clone();
-        match carry::restore(&mut plugin, &self.stored.records(format), &Tree::default()) {
-            Ok(restored) => {
-                self.out.findings.extend(restored.findings);
-                self.out.findings.extend(self.stored.config.lapsed(format, &self.common, &restored.renamed));
-            }
-            Err(cause) => self
-                .out
-                .findings
-                .push(Code::FileUnreadable.at(Place::file(CONFIG), format!("A difference makes no sense: {cause}."))),
-        }
-        plugin
-    }
-
     fn plugin_for(&mut self, format: Format) -> Plugin {
-        let mut plugin = self.restored(Some(format));
+        let mut plugin = restored(self.common.clone(), self.stored, Some(format), &mut self.out.findings);
         let manifest = format.detect(self.earlier).and_then(|file| Some((data::at(self.earlier, &file)?, file)));
         let released = manifest.and_then(|(manifest, file)| Some((json::text(manifest.get("version")?)?, file)));
         if let Some((released, file)) =

@@ -88,7 +88,7 @@ fn credentials_follow_a_renamed_server_but_not_to_another_host() {
     assert!(!sync(&sandbox).contains("difference-lapsed"));
     assert_eq!(sandbox.read_json("repo/.mcp.json")["mcpServers"]["books"]["headers"]["Authorization"], "Bearer ${TOK}");
     sandbox.edit("repo/mcp.json", "example.com", "example.org");
-    assert!(sync(&sandbox).contains("A difference for server api no longer applies"));
+    assert!(sync(&sandbox).contains("A difference for server books no longer applies"));
     assert!(!sandbox.read("repo/.mcp.json").contains("TOK"));
 }
 

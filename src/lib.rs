@@ -63,3 +63,6 @@ pub const OUTPUT_FOLDER: &str = "plugconv-out";
 
 /// Where a migrated plugin keeps the copies for clients that its own folder cannot serve.
 pub const GENERATED_FOLDER: &str = "plugconv-generated";
+
+/// The first line of a migration's report. A file that starts with it is no part of a generated copy.
+pub const REPORT_HEADING: &str = "# Migration to Agent Plugins 1.0.0";

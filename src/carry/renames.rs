@@ -47,8 +47,12 @@ pub fn anchor<'a>(components: impl Iterator<Item = Component<'a>>, records: &mut
     let present: IndexMap<String, (Component, Value)> =
         components.map(|component| (label(component.key().to_string()), (component, marks(component)))).collect();
     let differs = |record: &&Record| record.field != ORIGIN && (!record.field.is_empty() || record.order.is_some());
-    let differing = records.iter().filter(differs).filter_map(|record| present.get(&record.component));
-    let held: HashSet<&Value> = differing.flat_map(|(_, marks)| json::items(marks)).collect();
+    let differing: HashSet<&String> = records.iter().filter(differs).map(|record| &record.component).collect();
+    let own = differing.iter().filter_map(|label| Some(&present.get(*label)?.1));
+    // One that is gone can be mistaken too.
+    let earlier = records.iter().filter(|record| record.field == ORIGIN && differing.contains(&record.component));
+    let held: HashSet<Value> =
+        own.chain(earlier.flat_map(|record| &record.written)).flat_map(json::items).cloned().collect();
     let is_wanted = |marks: &Value| json::items(marks).iter().any(|mark| held.contains(mark));
     let mut noted = HashSet::new();
     records.retain_mut(|record| {

@@ -102,6 +102,13 @@ impl Facts {
             _ => &self.skills,
         }
     }
+
+    /// The files and folders in which components are found without being declared.
+    pub fn default_places(&self) -> impl Iterator<Item = &'static str> {
+        let documents = Kind::DOCUMENTS.into_iter().map(|kind| &self.documents(kind).location);
+        let locations = documents.chain([&self.servers.location]).chain(self.hooks.iter().map(|hooks| &hooks.location));
+        locations.flat_map(|location| location.defaults).copied()
+    }
 }
 
 /// A JSON pointer, and what is wrong there.

@@ -1,6 +1,6 @@
 //! `migrate`: makes the standard files the source of truth, in place.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 
 use indexmap::IndexMap;
@@ -14,8 +14,8 @@ use crate::error::Result;
 use crate::inplace::{self, Migrated, Serving, Stored, Wishes, catalogs};
 use crate::pipeline::Source;
 use crate::plan::{Base, Change, Patch, Plan};
-use crate::report::{Code, Finding, as_text, locate};
-use crate::source::{Input, Member};
+use crate::report::{Code, Finding, Place, as_text, locate};
+use crate::source::{Folder, Input, Member};
 use crate::tree::path;
 
 /// A migration to carry out or to preview.
@@ -120,7 +120,8 @@ impl Migration {
         let known = std::mem::take(&mut site.repository.catalogs);
         let listed: HashMap<&str, HashSet<&str>> =
             known.iter().map(|c| (c.path.as_str(), c.entries.iter().filter_map(catalogs::home_of).collect())).collect();
-        let parts = site.repository.each(&self.input, |member| self.plugin(member, &listed));
+        let prefix = site.git_path("");
+        let parts = site.repository.each(&self.input, |member| self.plugin(member, &listed, &prefix));
         let mut outcome =
             MigrationOutcome { findings: std::mem::take(&mut site.repository.findings), ..MigrationOutcome::default() };
         let (mut changes, mut members, mut replaceable) = (Vec::new(), Vec::new(), HashSet::new());
@@ -135,7 +136,7 @@ impl Migration {
         let updated =
             catalogs::update(&site.catalog_files, &known, &members, &self.clients, false, &mut outcome.findings);
         let plan = Plan::from(site::changes(&site.catalog_files, &updated));
-        outcome.patch.append(Patch::of(&plan, &Base::default()));
+        outcome.patch.append(Patch::of(&plan, &Base { prefix: &prefix, ..Base::default() }));
         outcome.files += plan.changes.len();
         changes.extend(plan.changes);
         locate(&mut outcome.findings, &site.catalog_files);
@@ -151,7 +152,12 @@ impl Migration {
         Ok(outcome)
     }
 
-    fn plugin(&self, Member { place, folder, picked }: Member, listed: &HashMap<&str, HashSet<&str>>) -> Part {
+    fn plugin(
+        &self,
+        Member { place, folder, picked }: Member,
+        listed: &HashMap<&str, HashSet<&str>>,
+        prefix: &str,
+    ) -> Part {
         let source = Source::read(folder, None);
         let folder = &source.folder;
         let is_listed = |client: &Client| {
@@ -177,7 +183,7 @@ impl Migration {
             }
             let migrated =
                 inplace::migrate(&source, &Wishes { added: &self.clients, prune: self.prune, is_listed: &is_listed })?;
-            let mut changes = site::changes(&folder.tree, &migrated.tree);
+            let mut changes = site::changes_to(folder, &migrated.tree);
             // A root plugin's marketplaces are the repository's, which are brought up to date after all plugins.
             changes.retain(|change| !(place.is_empty() && listed.contains_key(change.path.as_str())));
             let mut obstacles = Vec::from_iter(site::obstacle(Code::LeftAsIs, folder, &changes));
@@ -229,15 +235,20 @@ impl Migration {
         }
         for finding in source.findings.iter().filter(|_| stored.is_new()) {
             findings.extend(match finding.code {
-                Code::Disagreement => Some(finding.clone().with_fix("each client keeps its own; see plugconv.toml")),
+                Code::Disagreement => {
+                    Some(finding.clone().with_fix("make them agree; plugconv.toml has what each keeps"))
+                }
                 code => (code == Code::FieldUnknown).then(|| finding.clone()),
             });
         }
+        findings.extend(left_behind(folder, &moved));
         locate(&mut findings, &folder.tree);
         let plan = Plan::from(changes);
         let patch = match self.write {
             true => Patch::default(),
-            false => Patch::of(&plan, &Base { prefix: &place, moved: Some(&moved), ..Base::default() }),
+            false => {
+                Patch::of(&plan, &Base { prefix: &path::join(prefix, &place), moved: Some(&moved), ..Base::default() })
+            }
         };
         let is_ours =
             |change: &&Change| stored.state.generated.contains_key(&change.path) || Stored::is_own_file(&change.path);
@@ -253,4 +264,14 @@ impl Migration {
             member: Some(catalogs::Member { place, stored: now, metadata, edits: Vec::new(), absorbed }),
         }
     }
+}
+
+/// What was not read stays where it is, and at its new path git might no longer ignore it.
+fn left_behind(folder: &Folder, moved: &BTreeMap<String, String>) -> impl Iterator<Item = Finding> {
+    let folders = moved.iter().map(|(new, old)| (path::parent(old), path::parent(new)));
+    let folders: HashMap<&str, &str> = folders.filter(|(old, new)| old != new).collect();
+    folder.left_out.keys().filter_map(move |file| {
+        let new = path::ancestors(file).find_map(|holder| folders.get(holder))?;
+        Some(Code::LeftBehind.at(Place::file(file), format!("Its skill moves to {new} without it.")))
+    })
 }

@@ -1,7 +1,6 @@
 //! A repository that is changed in place, by `migrate` or by `sync`.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 
 use crate::adapters::syntax::catalog;
 use crate::error::Result;
@@ -12,7 +11,8 @@ use crate::source::{Folder, Input, Repository, git};
 use crate::tree::{File, Tree, path};
 
 pub struct Site {
-    pub root: PathBuf,
+    /// The git repository around it, and its own path in there.
+    in_git: Option<(git::Repository, String)>,
     pub repository: Repository,
     /// The marketplace files, and our list of the generated ones.
     pub catalog_files: Tree,
@@ -27,28 +27,25 @@ impl Site {
         }
         let destination = writes.then(|| Destination::open(&input.path)).transpose()?;
         let folder = Folder::open(input, &[])?;
+        let in_git = folder.real_path().and_then(|real| {
+            let repository = git::Repository::around(real)?;
+            let inside = real.strip_prefix(&repository.root).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
+            Some((repository, inside))
+        });
         let catalog_files = folder.tree.only(catalog::paths().chain([catalogs::FILE]));
-        Ok(Self {
-            root: input.path.clone(),
-            repository: Repository::of(folder, None, true),
-            catalog_files,
-            destination,
-        })
+        Ok(Self { in_git, repository: Repository::of(folder, None, true), catalog_files, destination })
+    }
+
+    /// A path as git knows it. Those in a diff must be such, whichever folder `git apply` runs in.
+    pub fn git_path(&self, place: &str) -> String {
+        path::join(self.in_git.as_ref().map_or("", |(_, inside)| inside), place)
     }
 
     /// The files about to be changed or deleted whose contents git does not have.
     pub fn unrecoverable<'a>(&self, changes: impl Iterator<Item = &'a Change>) -> Option<Finding> {
-        let root = self.root.canonicalize().ok()?;
-        let repository = git::Repository::around(&root);
-        let index = repository.as_ref().and_then(git::Repository::index);
+        let index = self.in_git.as_ref().and_then(|(repository, _)| repository.index());
         let is_staged = |path: &str, file: &File| {
-            let inside = root
-                .join(path)
-                .strip_prefix(&repository.as_ref()?.root)
-                .ok()?
-                .to_str()?
-                .replace(std::path::MAIN_SEPARATOR, "/");
-            let staged = index.as_ref()?.entry_by_path(inside.as_str().into())?.id.to_string();
+            let staged = index.as_ref()?.entry_by_path(self.git_path(path).as_str().into())?.id.to_string();
             // Git may have been told to check files out with CRLF.
             let with_lf = file
                 .text()
@@ -77,6 +74,19 @@ pub fn changes(before: &Tree, after: &Tree) -> Vec<Change> {
     let mut changes = Plan::between(before, after).changes;
     changes.retain(|Change { before, after, .. }| {
         before.as_ref().zip(after.as_ref()).is_none_or(|(old, new)| !old.is_checkout_of(new))
+    });
+    changes
+}
+
+/// The changes to a plugin. A link follows the file that it leads to.
+pub fn changes_to(folder: &Folder, after: &Tree) -> Vec<Change> {
+    let mut changes = changes(&folder.tree, after);
+    changes.retain(|Change { path, after: new, .. }| {
+        match folder.behind_link(path).map(|real| (after.get(&real), new)) {
+            Some((Some(real), Some(new))) => !real.is_checkout_of(new),
+            Some((None, None)) => folder.links.contains_key(path),
+            _ => true,
+        }
     });
     changes
 }

@@ -121,7 +121,7 @@ impl Synchronization {
         }
         withheld.retain(|change| !change.path.ends_with("/sync.json"));
         let plan = Plan::from(withheld);
-        outcome.patch = Patch::of(&plan, &Base::default());
+        outcome.patch = Patch::of(&plan, &Base { prefix: &site.git_path(""), ..Base::default() });
         locate(&mut outcome.findings, &site.catalog_files);
         Ok(outcome)
     }
@@ -151,7 +151,7 @@ impl Synchronization {
         }
         generated.store();
         findings.extend(audit::vendor_only(&generated.tree, folder.listing.as_ref(), &generated.stored));
-        let changes = site::changes(&folder.tree, &generated.tree);
+        let changes = site::changes_to(folder, &generated.tree);
         let edited: Vec<&String> = site::edited(&stored, &changes).map(|change| &change.path).collect();
         if self.check {
             let drifted = changes.iter().filter(|change| !Stored::is_own_file(&change.path));

@@ -64,8 +64,9 @@ fn lacking(loaded: &Loaded, generated: &Generated, faults: &[Finding]) -> String
     let (explained, slug) = (by_component(faults), |id: &Id| name::slug(&id.name, ""));
     let present = LazyCell::new(|| loaded.components().map(|component| slug(&component.id())).collect::<HashSet<_>>());
     let is_present = |id: &Id| present.contains(&slug(id)) || present.contains(&format!("{}-{}", slug(id), id.kind));
-    let is_explained = |id: &Id| explained.contains_key(&Key(id.kind, id.name.clone()));
-    listing(generated.components.iter().filter(|id| !is_present(id) && !is_explained(id)))
+    let is_explained =
+        |key: &Key| explained.contains_key(key) || generated.withheld.contains(&(loaded.facts.format, key.clone()));
+    listing(generated.components.iter().filter(|(key, id)| !is_present(id) && !is_explained(key)).map(|(_, id)| id))
 }
 
 fn servers_kept_by_hand(loaded: &Loaded, generated: &Generated) -> impl Iterator<Item = Finding> {

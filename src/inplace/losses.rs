@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::adapters::syntax::hooks::matcher;
-use crate::compare;
+use crate::compare::{self, Difference};
 use crate::model::{Component, Hook, Id, Kind, Matcher, Server, ServerOption, name};
 use crate::pipeline::Loaded;
 use crate::report::Class;
@@ -21,11 +21,13 @@ fn identity(component: Component, renamed: &HashMap<String, String>) -> Id {
     }
 }
 
-/// Each loss, in words. `renamed` has the new names of the documents.
+/// Each loss, in words. `renamed` has the new names of the documents, and `shared` the components that a client
+/// with files of its own may have variants of.
 pub fn losses(
     before: &Loaded,
     after: Option<&Loaded>,
     renamed: &HashMap<String, String>,
+    shared: Option<&HashMap<Id, Component>>,
     counts: impl Fn(Component) -> bool,
 ) -> Vec<String> {
     let mut present: HashMap<Id, Vec<Component>> = HashMap::new();
@@ -50,6 +52,13 @@ pub fn losses(
             (_, None) => Some(old.id().to_string()),
             // What the client ignored before, it cannot lose.
             _ if broken.contains(&old.key()) => None,
+            (_, Some(twin))
+                if shared
+                    .and_then(|shared| shared.get(&old.id()))
+                    .is_some_and(|shared| is_displaced(old, *shared, twin)) =>
+            {
+                Some(format!("its own variant of {}", old.id()))
+            }
             (Component::Server(name, a), Some(Component::Server(_, b))) => {
                 let inherits = after.is_some_and(|after| after.facts.servers.expands_variables());
                 server_loss(a, b, inherits).map(|part| format!("the {part} of server {name}"))
@@ -71,6 +80,18 @@ pub fn losses(
             .map(|old| format!("the name {old}")),
     );
     lost
+}
+
+/// Whether a client's `own` variant runs or says something else than the `shared` one, and is not what it gets `now`.
+fn is_displaced(own: Component, shared: Component, now: Component) -> bool {
+    let changes = |other| {
+        let matters =
+            |found: &Difference| !found.adds && ["command", "args", "env", "url", "body"].contains(&found.field);
+        compare::components(own, other).into_iter().filter(matters)
+    };
+    let is_variant =
+        matches!(own, Component::Server(..)) || matches!(own, Component::Document(_)) && own.key() != shared.key();
+    is_variant && changes(shared).any(|change| changes(now).any(|same| same == change))
 }
 
 /// The commands, agents and rules that a client finds twice.

@@ -79,8 +79,9 @@ pub fn migrate(source: &Source, wishes: &Wishes) -> Result<Migrated, Vec<Finding
             Some(Serving::Folder) => Code::LeftAsIs
                 .say(message + ", even in a copy of its own.")
                 .with_fix("remove the cause, or leave the client out of --for"),
-            _ => Code::LeftAsIs
-                .say(message + ", and no marketplace lists the plugin that could point it to a copy of its own."),
+            _ => {
+                Code::LeftAsIs.say(message + ", and no marketplace in this folder could point it to a copy of its own.")
+            }
         }
     });
     let refusals: Vec<Finding> =

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::config::{CONFIG, Config, Serving};
+use super::truth::is_incidental;
 use crate::adapters::Format;
 use crate::adapters::syntax::{SyntaxError, json};
 use crate::carry::{self, Home, Record, renames};
@@ -154,7 +155,7 @@ impl Stored {
                 false => (is_shared && path::name(file) == SKILL_FILE).then(|| format!("{file}\0")),
             }
         };
-        let sources = tree.iter().filter(|(file, _)| self.is_source(file) && path::name(file) != "marketplace.json");
+        let sources = tree.iter().filter(|(file, content)| self.is_source(file) && !is_incidental(file, content));
         digest(sources.filter_map(entry).collect::<String>().as_bytes())
     }
 }

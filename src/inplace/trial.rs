@@ -10,8 +10,9 @@ use super::serve::{Served, Wishes, is_main};
 use super::{Serving, Stored};
 use crate::adapters::Format;
 use crate::client::{Client, Evidence};
-use crate::model::{Component, Kind};
+use crate::model::{Component, Id, Kind};
 use crate::pipeline::{Loaded, Source};
+use crate::report::{Code, listing};
 use crate::tree::Tree;
 
 pub struct Trial<'a> {
@@ -59,9 +60,20 @@ impl Trial<'_> {
         let prunable = |(client, serving): &(&Client, Serving)| {
             wishes.prune && *serving == Serving::Files && client.reads_standard()
         };
+        let mut kept = Vec::new();
         for (client, _) in self.stored.config.served().filter(prunable).collect::<Vec<_>>() {
-            best = self.with(client, Serving::Standard, best, |old, new| new.faults() <= old.faults());
+            best = self.with(client, Serving::Standard, best, |old, new| {
+                let lost =
+                    new.lost.first().map(|(loser, lost)| format!("{} would lose {}", loser.version, listing(lost)));
+                let why = lost.unwrap_or_else(|| "the standard files cannot replace them".into());
+                let is_better = new.faults() <= old.faults();
+                kept.extend(
+                    (!is_better).then(|| Code::NotPruned.say(format!("The files for {} stay: {why}.", client.name))),
+                );
+                is_better
+            });
         }
+        best.generated.findings.extend(kept);
         best
     }
 
@@ -109,7 +121,7 @@ impl Trial<'_> {
         client: &Client,
         serving: Serving,
         old: Attempt,
-        better: impl Fn(&Attempt, &Attempt) -> bool,
+        better: impl FnOnce(&Attempt, &Attempt) -> bool,
     ) -> Attempt {
         let config = self.stored.config.clone();
         self.stored.config.clients.insert(client.name.to_owned(), serving);
@@ -132,16 +144,19 @@ impl Trial<'_> {
         }
     }
 
+    fn has_own_files(&self, client: &Client) -> bool {
+        self.source.formats.iter().any(|format| format.is_written() && is_main(client, *format))
+    }
+
     /// Whether what a client loads today may not be lost.
     fn is_bound_to(&self, client: &Client, before: &Loaded) -> bool {
         // It only stumbled on the folder, and is now to get a plugin that is made for it.
         let is_replaced = self.wanted.contains_key(client.name)
             && before.parsed.layout.manifest.is_empty()
             && !(self.wishes.is_listed)(client);
-        let has_own_files = || self.source.formats.iter().any(|format| format.is_written() && is_main(client, *format));
         match client.evidence {
             Evidence::Ran => !is_replaced,
-            Evidence::Read => has_own_files(),
+            Evidence::Read => self.has_own_files(client),
             Evidence::Reported => false,
         }
     }
@@ -149,23 +164,31 @@ impl Trial<'_> {
     /// The losses that stop a migration if `binding`, else those that are only warned of.
     pub fn losers(&self, binding: bool) -> Losers {
         let earlier = &self.adopted.stored.config.clients;
-        // On a later run the author's own edits are in play, and only a new client's needs are checked.
-        let is_first = self.stored.is_new() || self.stored.config.clients.len() > earlier.len();
+        // On a later run the author's own edits are in play, and only a change in how clients are served is checked.
+        let is_checked = self.stored.is_new() || self.stored.config.clients != *earlier;
+        let variants =
+            self.source.parsed.plugin.components().filter(|_| self.stored.is_new() && self.source.formats.len() > 1);
+        let shared: HashMap<Id, Component> = variants.map(|component| (component.id(), component)).collect();
         let lost = |Served { client, before, after, .. }: &Served| {
             let is_copy = earlier.get(client.name) == Some(&Serving::Folder);
             let before =
-                before.as_ref().filter(|before| is_first && !is_copy && self.is_bound_to(client, before) == binding);
+                before.as_ref().filter(|before| is_checked && !is_copy && self.is_bound_to(client, before) == binding);
             let wanted = self.wanted.get(client.name).filter(|_| binding);
             // A skill that only stands in for an agent or a rule is no reason for a whole copy.
             let is_real = |component: Component| match component {
                 Component::Document(skill) if skill.kind == Kind::Skill => self.adopted.tree.contains_key(&skill.path),
                 _ => true,
             };
-            let mut lost = Vec::new();
+            let (shared, mut lost) =
+                (Some(&shared).filter(|shared| !shared.is_empty() && self.has_own_files(client)), Vec::new());
             lost.extend(
-                before.iter().flat_map(|before| losses(before, after.as_ref(), &self.adopted.renamed, |_| true)),
+                before
+                    .iter()
+                    .flat_map(|before| losses(before, after.as_ref(), &self.adopted.renamed, shared, |_| true)),
             );
-            lost.extend(wanted.iter().flat_map(|wanted| losses(wanted, after.as_ref(), &HashMap::new(), is_real)));
+            lost.extend(
+                wanted.iter().flat_map(|wanted| losses(wanted, after.as_ref(), &HashMap::new(), None, is_real)),
+            );
             // A new client's files may be where another looks too.
             if let Some(after) = after.as_ref().filter(|_| !self.wanted.is_empty() && before.or(wanted).is_some()) {
                 let known: HashSet<_> = before.into_iter().chain(wanted).flat_map(doubles).collect();

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use serde_json::json;
 
 use super::{CONFIG, Stored};
+use crate::REPORT_HEADING;
 use crate::adapters::Format;
 use crate::adapters::syntax::catalog::Listing;
 use crate::adapters::syntax::reader::Parsed;
@@ -13,7 +14,7 @@ use crate::carry::{Carry, Home, Record};
 use crate::model::{HookSet, Key, Kind};
 use crate::pipeline::Source;
 use crate::report::{Code, Finding};
-use crate::tree::{Tree, path};
+use crate::tree::{File, Tree, path};
 
 pub fn parse(format: Format, tree: &Tree, source: &Source) -> Parsed {
     let manifest = format.detect(tree).unwrap_or_else(|| format.manifest().to_owned());
@@ -26,6 +27,18 @@ pub fn is_vendor_manifest(file: &str) -> bool {
         written.filter(|manifest| *manifest != Format::STANDARD.manifest()).collect()
     });
     MANIFESTS.contains(&file)
+}
+
+/// Whether a file only happens to be in the plugin's folder: a marketplace, what a migration printed, or what
+/// people keep out of git by rules of their own, so that another checkout does not have it.
+pub fn is_incidental(file: &str, content: &File) -> bool {
+    const LITTER: [&str; 5] = [".DS_Store", "Thumbs.db", ".idea", "__pycache__", "settings.local.json"];
+    let is_at_root = |extensions| !file.contains('/') && path::has_extension(file, extensions);
+    let text = || content.text().unwrap_or("-");
+    path::name(file) == "marketplace.json"
+        || file.split('/').any(|name| LITTER.contains(&name))
+        || is_at_root(&["md"]) && text().starts_with(REPORT_HEADING)
+        || is_at_root(&["diff", "patch"]) && (text().is_empty() || text().contains(CONFIG))
 }
 
 /// What the standard files say, and no stray vendor file.

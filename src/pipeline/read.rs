@@ -62,18 +62,13 @@ impl Source {
             source = Self::read_as_it_is(&folder, from);
         }
         let is_component = |path: &str| {
-            let usual = source.formats.iter().map(|format| format.facts()).flat_map(|facts| {
-                let documents = Kind::DOCUMENTS.into_iter().flat_map(|kind| facts.documents(kind).location.defaults);
-                documents
-                    .chain(facts.servers.location.defaults)
-                    .chain(facts.hooks.iter().flat_map(|hooks| hooks.location.defaults))
-            });
+            let usual = source.formats.iter().flat_map(|format| format.facts().default_places());
             let declared = source.parsed.layout.declared.values().flatten().map(|spelled| path::resolve("", spelled));
             let bundled =
                 source.plugin.servers.values().flat_map(|server| server.texts()).flat_map(Text::bundled_paths);
             let mut places = usual
-                .chain(Format::all().flat_map(Format::manifests))
-                .map(|place| (*place).to_owned())
+                .chain(Format::all().flat_map(Format::manifests).copied())
+                .map(str::to_owned)
                 .chain(declared)
                 .chain(needed.clone())
                 .chain(bundled);

@@ -108,8 +108,9 @@ fn metadata_disagreements(parses: &[(Format, Parsed)]) -> Vec<Finding> {
         };
         let each: Vec<String> = given.iter().map(|(file, value)| format!("\"{}\" in {file}", brief(value))).collect();
         let place = given.first().map(|(file, _)| Place::json(file, &format!("/{field}"))).unwrap_or_default();
-        Code::Disagreement
-            .at(place, format!("The manifests disagree on the {field}: {}. The first is used.", each.join(", ")))
+        let finding =
+            Code::Disagreement.at(place, format!("The manifests disagree on the {field}: {}.", each.join(", ")));
+        finding.with_fix("make them agree, or choose one with --from; until then, the first is used")
     };
     fields.into_iter().map(describe).collect()
 }
@@ -125,8 +126,9 @@ fn absorb(united: &mut Parsed, format: Format, parsed: &Parsed) -> Plugin {
                 .filter(|d| d.field != "cwd" && d.field != "manual")
                 .map(|difference| difference.text),
         );
-        let message =
-            format!("The {} {name} differs for {format}: {differences}. That client keeps its own variant.", key.0);
+        let outcome =
+            if key.0 == Kind::Skill { "Every client gets the other one" } else { "That client keeps its own variant" };
+        let message = format!("The {} {name} differs for {format}: {differences}. {outcome}.", key.0);
         united.findings.extend((!differences.is_empty()).then(|| Code::Disagreement.at(parsed.place(&key), message)));
     };
     all.files.retain(|path, _| plugin.files.contains_key(path));

@@ -251,7 +251,7 @@ codes! {
     LeftAsIs "left-as-is" Warns
         "A plugin cannot become a standard package in place without a client losing something."
         "It is not migrated; the other plugins are."
-        "remove the cause, or list the plugin in a marketplace so that the client can get a copy of its own"
+        "remove the cause, or run migrate on the folder of a marketplace that lists the plugin"
     MayLose "may-lose" Warns
         "A client loses something in a migration, by facts that were not seen running, or of a plugin that was not meant for it."
         "The migration goes ahead."
@@ -260,8 +260,12 @@ codes! {
         "A difference in plugconv.toml holds a server's credentials or restrictions, and the standard files have changed under it."
         "The vendors' files no longer have what it says."
         "bring the difference up to date, or delete it"
+    LeftBehind "left-behind" Warns
+        "A skill moves in a migration, and its folder holds private or ignored files."
+        "They stay in the old folder, where the skill does not find them."
+        "move them by hand, and see that git still ignores them"
     VendorOnly "vendor-only" Warns
-        "A migrated plugin has a server, command, agent or rule in a vendor's own place, which is not generated."
+        "A migrated plugin has a server, command, agent or rule in a vendor's own place or in its marketplace entry, which is not generated."
         "Only the clients that read that place get it."
         "move it among the standard files, and run plugconv sync"
     VersionKept "version-kept" Warns
@@ -284,6 +288,10 @@ codes! {
         "A client has no place for a component in a folder that it shares with other clients."
         "It does not get the component. In a copy of its own, a command, agent or rule would become a skill."
         "set the client to \"folder\" in plugconv.toml, and run plugconv sync"
+    NotPruned "not-pruned" Informs
+        "A client would lose something without a vendor's files."
+        "--prune leaves them."
+        "if that client does not matter, set the vendor to standard in plugconv.toml, and run plugconv sync"
     NotMigrated "not-migrated" Informs
         "A repository has plugins without a plugconv.toml."
         "sync does not keep them in step."

@@ -6,6 +6,7 @@ pub mod git;
 mod portability;
 mod repository;
 mod scan;
+mod shared;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -104,6 +105,15 @@ impl Folder {
     /// `tree` with what the plugin's entry adds to its manifest.
     pub fn as_listed(&self, tree: Tree) -> Tree {
         self.listing.iter().fold(tree, |tree, listing| listing.applied_to(tree))
+    }
+
+    /// Where a path that goes through one link really is, if that is in the tree's part of the folder.
+    pub fn behind_link(&self, file: &str) -> Option<String> {
+        let link_in = |file: &str| path::ancestors(file).find_map(|holder| self.links.get_key_value(holder));
+        let (link, target) = link_in(file).filter(|(_, target)| target.is_relative())?;
+        let target =
+            Some(path::resolve(path::parent(link), target.to_str()?)).filter(|target| self.tree.has(target))?;
+        Some(path::join(&target, path::within(file, link)?)).filter(|real| link_in(real).is_none())
     }
 
     pub fn real_path(&self) -> Option<&Path> {

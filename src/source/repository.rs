@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
+use super::shared::Shared;
 use super::{Folder, Input};
 use crate::adapters::Format;
 use crate::adapters::syntax::catalog::{self, Catalog, Listing};
@@ -86,11 +87,11 @@ impl Repository {
             );
         }
         let mut members: Vec<Member> = Vec::new();
-        let mut taken = HashSet::new();
+        let (mut taken, shared) = (HashSet::new(), Shared::new(&folder, &picked));
         for (entry, place) in picked {
             let target = format!("plugins/{}", name::slug(&entry.name, "."));
             if taken.insert(target.clone()) {
-                members.push(Member { place: target, folder: pick(&folder, place, entry), picked: true });
+                members.push(Member { place: target, folder: shared.pick(place, entry), picked: true });
             }
         }
         let outermost = places
@@ -138,21 +139,4 @@ fn manifest_folders(tree: &Tree, from: Option<Format>) -> impl Iterator<Item = S
         let is_meant = |name: &str| !name.starts_with('.') && !PASSED_OVER.contains(&name);
         place.split('/').all(is_meant).then(|| place.to_owned())
     })
-}
-
-/// The files that an entry names in a folder that several entries share, and the licence.
-fn pick(folder: &Folder, place: &str, entry: &Listing) -> Folder {
-    let mut roots: Vec<String> = entry.declared_paths().collect();
-    let licences = folder.tree.children(place).filter(|name| name.starts_with("LICENSE"));
-    roots.extend(if roots.is_empty() { vec![String::new()] } else { licences.map(str::to_owned).collect() });
-    let files = roots.iter().map(|root| path::join(place, root));
-    let files = files.flat_map(|root| folder.tree.get_key_value(&root).into_iter().chain(folder.tree.under(&root)));
-    let tree = files.collect::<Tree>().inside(place);
-    Folder {
-        path: folder.path.join(place),
-        name: entry.name.clone(),
-        tree,
-        listing: Some(entry.clone()),
-        ..Folder::default()
-    }
 }

@@ -1,5 +1,6 @@
 """Real clients add a converted or migrated marketplace, and install its plugins."""
 
+import json
 import os
 import subprocess
 from pathlib import Path
@@ -63,3 +64,32 @@ def test_only_the_installed_plugin_reaches_the_model(
     transcript = client.turn()
     assert SKILLS["stars"] in transcript, said
     assert SKILLS["tides"] not in transcript
+
+
+@pytest.mark.parametrize("step", ["source", "export", "sync"])
+def test_an_entrys_agents_add_to_the_default_ones(step: str, tmp_path: Path) -> None:
+    market, plugconv = tmp_path / "market", os.environ["PLUGCONV"]
+    agents = {"agents": "watch-the-moon", "more": "watch-the-sun"}
+    for folder, agent in agents.items():
+        (market / "stars" / folder).mkdir(parents=True)
+        text = f"---\nname: {agent}\ndescription: Looks up\n---\nLook up.\n"
+        (market / "stars" / folder / "agent.md").write_text(text)
+    entry = {"name": "stars", "source": "./stars", "strict": False, "agents": ["./more/agent.md"]}
+    catalog = {"name": "sky", "owner": {"name": "Example"}, "plugins": [entry]}
+    write_json(market / CATALOGS["claude"], catalog)
+    if step == "export":
+        subprocess.run([plugconv, "import", market, "-o", tmp_path / "standard"], check=True)
+        market = tmp_path / "back"
+        export = ["export", tmp_path / "standard", "--to", "claude", "-o", market]
+        subprocess.run([plugconv, *export], check=True)
+    if step == "sync":
+        subprocess.run([plugconv, "migrate", market, "--write", "--allow-dirty"], check=True)
+        manifest = market / "stars" / "plugin.json"
+        write_json(manifest, json.loads(manifest.read_text()) | {"version": "2.0.0"})
+        subprocess.run([plugconv, "sync", market], check=True)
+
+    client = CLIENTS["claude"](None, tmp_path)
+    client.ask("plugin", "marketplace", "add", str(market))
+    client.ask("plugin", "install", "stars@sky")
+    transcript = client.turn()
+    assert [agent for agent in agents.values() if agent not in transcript] == []

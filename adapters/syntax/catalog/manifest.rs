@@ -6,7 +6,7 @@ use super::{Listing, Origin};
 use crate::adapters::Format;
 use crate::adapters::syntax::discover::{self, Found};
 use crate::adapters::syntax::{data, json};
-use crate::client::{Declared, EntryComponents};
+use crate::client::{Declared, EntryComponents, Facts};
 use crate::model::Kind;
 use crate::tree::{Tree, path};
 
@@ -73,14 +73,18 @@ impl Listing {
     }
 }
 
+/// The rules by which an entry's components are read.
+pub fn facts() -> &'static Facts {
+    Format::all().find(|format| format.manifest() == MANIFEST).unwrap_or(Format::STANDARD).facts()
+}
+
 fn is_bare(tree: &Tree) -> bool {
     Format::all().all(|format| format.detect(tree).is_none())
 }
 
 /// In a manifest, some keys switch off their default folder. In an entry they do not, so it must be spelled out.
 fn defaults(tree: &Tree, key: &str, as_map: bool) -> Option<Value> {
-    let format = Format::all().find(|format| format.manifest() == MANIFEST)?;
-    let mut kinds = Kind::DOCUMENTS.into_iter().map(|kind| (kind, format.facts().documents(kind)));
+    let mut kinds = Kind::DOCUMENTS.into_iter().map(|kind| (kind, facts().documents(kind)));
     let (kind, facts) = kinds.find(|(_, facts)| {
         facts.location.declared == Declared::Replaces && facts.location.key == Some(&json::child("", key))
     })?;

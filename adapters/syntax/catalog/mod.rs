@@ -4,7 +4,7 @@ mod manifest;
 
 use serde_json::{Value, json};
 
-pub use self::manifest::MANIFEST;
+pub use self::manifest::{MANIFEST, facts};
 use super::{data, json};
 use crate::adapters::Format;
 use crate::client::{CatalogFacts, EntryComponents};

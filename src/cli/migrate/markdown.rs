@@ -1,6 +1,6 @@
 //! A migration, summarised for a pull request.
 
-use plugconv::{MigrationOutcome, Readiness};
+use plugconv::{MigrationOutcome, REPORT_HEADING, Readiness};
 
 use super::{COLUMNS, groups, label, transitions};
 use crate::cli::terminal::clean;
@@ -27,7 +27,9 @@ pub fn summary(outcome: &MigrationOutcome) -> String {
     let said = |finding: &plugconv::Finding| {
         format!("{} ({}) {}", finding.place, finding.code.id(), finding.message).trim().to_owned()
     };
-    let mut text = "# Migration to Agent Plugins 1.0.0\n\nThe standard files become the source of truth; `plugconv sync` regenerates the vendor files from them.\n\n".to_owned();
+    let mut text = format!(
+        "{REPORT_HEADING}\n\nThe standard files become the source of truth; `plugconv sync` regenerates the vendor files from them.\n\n"
+    );
     text += &table(
         &["Plugins", "Status", "Details"],
         groups(&outcome.plugins).into_iter().map(|(_, cells)| row(cells)).collect(),

@@ -1,5 +1,6 @@
 //! Makes the vendor files from the standard ones.
 
+mod copies;
 mod namespaces;
 mod shadows;
 mod vendor;
@@ -9,15 +10,12 @@ use std::collections::{BTreeSet, HashSet};
 use super::adopt::is_lower;
 use super::truth::{own_hooks, sources, standard_plugin};
 use super::{CONFIG, Serving, Stored};
-use crate::GENERATED_FOLDER;
 use crate::adapters::Format;
-use crate::adapters::syntax::hooks::bridge;
 use crate::adapters::syntax::reader::Parsed;
 use crate::adapters::syntax::{data, json};
 use crate::carry::{self, Home};
-use crate::client::Client;
-use crate::fit::{self, Brief, Fit};
-use crate::model::{Component, HookSet, Id, Kind, Metadata, Plugin};
+use crate::fit::Fit;
+use crate::model::{HookSet, Id, Key, Kind, Metadata, Plugin};
 use crate::report::{Code, Finding, Place};
 use crate::secrets;
 use crate::source::Folder;
@@ -25,6 +23,11 @@ use crate::tree::{File, Tree, path};
 
 /// A vendor may read these too, but never gets to write them.
 pub const STANDARD_FILES: [&str; 2] = ["plugin.json", "mcp.json"];
+
+/// Whether a path is among those of the source of truth.
+fn is_standard_file(file: &str) -> bool {
+    STANDARD_FILES.contains(&file) || file.starts_with("com.") || path::within(file, "skills").is_some()
+}
 
 #[derive(Default)]
 pub struct Generated {
@@ -34,7 +37,9 @@ pub struct Generated {
     pub paths: BTreeSet<String>,
     pub metadata: Metadata,
     /// The servers, commands, agents and rules that the plugin has.
-    pub components: Vec<Id>,
+    pub components: Vec<(Key, Id)>,
+    /// Those that a format does not get, for a reason that is among the findings.
+    pub withheld: HashSet<(Format, Key)>,
     /// Hook files that their authors keep by hand.
     pub hook_files: BTreeSet<String>,
     pub findings: Vec<Finding>,
@@ -54,7 +59,7 @@ struct Generator<'a> {
     common: Plugin,
     /// The hooks among the standard files.
     namespaced: Vec<HookSet>,
-    name: &'a str,
+    folder: &'a Folder,
     out: Generated,
 }
 
@@ -82,9 +87,10 @@ pub fn generate(tree: &Tree, earlier: &Tree, stored: &Stored, folder: &Folder) -
     if out.findings.iter().any(Finding::is_error) {
         return out;
     }
-    let (stored, mut generator) = (&now, Generator { stored: &now, earlier, common, namespaced, name, out });
-    let is_at_risk = |id: &Id| matches!(id.kind, Kind::Server | Kind::Command | Kind::Agent | Kind::Rule);
-    generator.out.components = generator.common.components().map(Component::id).filter(is_at_risk).collect();
+    let (stored, mut generator) = (&now, Generator { stored: &now, earlier, common, namespaced, folder, out });
+    let is_at_risk = |(_, id): &(Key, Id)| matches!(id.kind, Kind::Server | Kind::Command | Kind::Agent | Kind::Rule);
+    generator.out.components =
+        generator.common.components().map(|part| (part.key(), part.id())).filter(is_at_risk).collect();
     let has_files = |format: &Format| {
         let adopted = stored.state.homes.iter().any(|home| home.format == *format);
         let mut own = stored.config.served().filter(|(client, _)| client.target.format == *format);
@@ -95,7 +101,7 @@ pub fn generate(tree: &Tree, earlier: &Tree, stored: &Stored, folder: &Folder) -
     shadows.into_iter().for_each(|shadow| generator.shadow(shadow));
     generator.namespaces();
     for (client, _) in stored.config.served().filter(|(_, serving)| *serving == Serving::Folder) {
-        generator.folder(client);
+        generator.copy_for(client);
     }
     let Generator { out, .. } = generator;
     Generated { stored: now, ..out }
@@ -104,7 +110,14 @@ pub fn generate(tree: &Tree, earlier: &Tree, stored: &Stored, folder: &Folder) -
 /// The plugin with the differences of one format, or with those of all.
 fn restored(mut plugin: Plugin, stored: &Stored, format: Option<Format>, findings: &mut Vec<Finding>) -> Plugin {
     match carry::restore(&mut plugin, &stored.records(format), &Tree::default()) {
-        Ok(restored) => findings.extend(restored.findings.into_iter().chain(stored.config.lapsed(format, &plugin))),
+        Ok(restored) => {
+            const REAIM: &str =
+                "if the new host should get them, delete the server's origin record in dev.plugconv/sync.json";
+            let advised = |finding: Finding| {
+                if finding.code == Code::CredentialDropped { finding.with_fix(REAIM) } else { finding }
+            };
+            findings.extend(restored.findings.into_iter().map(advised).chain(stored.config.lapsed(format, &plugin)));
+        }
         Err(cause) => findings
             .push(Code::FileUnreadable.at(Place::file(CONFIG), format!("A difference makes no sense: {cause}."))),
     }
@@ -129,7 +142,16 @@ impl Generator<'_> {
     /// Passes on what a client does not get.
     fn accept(&mut self, fit: Fit) -> Plugin {
         const LOSSES: [Code; 4] = [Code::ServerInactive, Code::HeldBack, Code::AuthNotPortable, Code::HookInactive];
-        self.out.findings.extend(fit.findings.into_iter().filter(|finding| LOSSES.contains(&finding.code)));
+        for finding in fit.findings.into_iter().filter(|finding| LOSSES.contains(&finding.code)) {
+            let withheld = finding.components.iter().filter(|_| finding.code != Code::AuthNotPortable);
+            self.out.withheld.extend(withheld.map(|key| (fit.brief.facts.format, key.clone())));
+            self.out.findings.push(match finding.code {
+                Code::HeldBack => finding.with_fix(
+                    "to give it to this client, take the restriction out of the standard files or plugconv.toml",
+                ),
+                _ => finding,
+            });
+        }
         let mut plugin = fit.plugin;
         // TOML would spell out the line ends of this checkout.
         let as_toml = plugin.documents.iter_mut().filter(|document| data::is_toml(&document.path));
@@ -167,24 +189,11 @@ impl Generator<'_> {
             return self.out.findings.push(Code::OutputCollision.at(Place::file(&path), message));
         }
         if !STANDARD_FILES.contains(&path.as_str()) && self.out.paths.insert(path.clone()) {
+            if let Some(real) = self.folder.behind_link(&path).filter(|real| !is_standard_file(real)) {
+                self.put(real, file.clone(), client);
+            }
             let unchanged = self.earlier.get(&path).filter(|old| old.is_checkout_of(&file));
             self.out.tree.insert(path, unchanged.cloned().unwrap_or(file));
-        }
-    }
-
-    fn folder(&mut self, client: &Client) {
-        let (facts, plugin) = (client.target, self.plugin_for(client.target.format));
-        let origin = self.stored.origin();
-        let fitted = self.accept(fit::fit(plugin, Brief::new(facts, origin)));
-        let is_needed = |file: &str| {
-            path::name(file) != "marketplace.json" && !self.out.paths.contains(file)
-                || self.out.hook_files.contains(file)
-        };
-        let plain: HashSet<&String> =
-            fitted.files.keys().filter(|file| !is_needed(file) && *file != bridge::FILE).collect();
-        let files: Vec<_> = facts.write(&fitted, None).into_iter().filter(|(file, _)| !plain.contains(file)).collect();
-        for (file, content) in files {
-            self.put(format!("{GENERATED_FOLDER}/{}/{file}", client.name), content, self.name);
         }
     }
 }

@@ -191,3 +191,24 @@ fn a_catalog_that_disagrees_with_a_manifest_is_named() {
     let report = sandbox.ok("export src --to codex").text();
     ["2.2.0", "1.0.0", "marketplace.json"].iter().for_each(|part| has(&report, part));
 }
+
+#[test]
+fn entries_that_share_a_folder_get_what_they_name_and_what_is_common() {
+    let entry =
+        |name: &str| json!({"name": name, "source": "./", "strict": false, "agents": [format!("./agents/{name}.md")]});
+    let market = json!({"name": "m", "owner": {"name": "M"}, "plugins": [entry("a"), entry("b")]}).to_string();
+    let hooks = r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "sh \"${CLAUDE_PLUGIN_ROOT}\"/bin/stop"}]}]}}"#;
+    let files = [
+        (".claude-plugin/marketplace.json", market.as_str()),
+        ("agents/a.md", "---\nname: a\ndescription: A.\n---\nA.\n"),
+        ("agents/b.md", "---\nname: b\ndescription: B.\n---\nB.\n"),
+        ("hooks/hooks.json", hooks),
+        ("bin/stop", "true\n"),
+        ("site/index.html", ""),
+        SKILL,
+    ];
+    let sandbox = Sandbox::with("src", &files);
+    sandbox.ok("export src --to claude -o out --bare");
+    let shipped: Vec<String> = sandbox.shipped("out/plugins/a").into_keys().collect();
+    assert_eq!(shipped, [".claude-plugin/plugin.json", "agents/a.md", "bin/stop", "hooks/hooks.json", SKILL.0]);
+}

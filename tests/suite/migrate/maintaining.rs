@@ -2,44 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::{change, commit, committed, loads};
-use crate::sandbox::{Sandbox, words};
-
-const CLAUDE: (&str, &str) =
-    (".claude-plugin/plugin.json", r#"{"name": "p", "version": "1.0.0", "description": "Old"}"#);
-const MARKET: (&str, &str) = (
-    ".claude-plugin/marketplace.json",
-    r#"{"name": "m", "owner": {"name": "M"}, "plugins": [{"name": "p", "source": "./", "description": "Old"}]}"#,
-);
-const DB: &str = r#"{"mcpServers": {"db": {"command": "npx"}}}"#;
-const API: &str = r#"{"mcpServers": {"api": {"type": "http", "url": "https://example.com/m", "headers": {"Authorization": "Bearer ${TOK}"}}}}"#;
-const HOOKS: &str = r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "echo hi"}]}]}}"#;
-const AGENT: &str = "---\nname: a\ndescription: Reviews.\n---\nReview.\n";
-const SKILL: (&str, &str) = ("skills/s/SKILL.md", "---\nname: s\ndescription: Does it.\n---\nBody.\n");
-
-fn migrated(files: &[(&str, &str)], flags: &str) -> Sandbox {
-    let sandbox = committed(files);
-    sandbox.ok(&format!("migrate repo --write {flags}"));
-    commit(&sandbox);
-    sandbox
-}
-
-/// What a sync prints, on one line. The check must fail before it, and pass after it.
-#[track_caller]
-fn sync(sandbox: &Sandbox) -> String {
-    assert_eq!(sandbox.run("sync repo --check").code, 1);
-    let said = words(&sandbox.ok("sync repo").text());
-    sandbox.ok("sync repo --check");
-    said
-}
-
-/// The command must change nothing, and say why.
-#[track_caller]
-fn refused(sandbox: &Sandbox, arguments: &str, why: &str) {
-    let before = sandbox.files("repo");
-    let said = words(&sandbox.run(arguments).text());
-    assert!(said.contains(why) && sandbox.files("repo") == before, "{said}");
-}
+use super::kit::*;
+use super::{change, committed, loads};
+use crate::sandbox::words;
 
 #[test]
 fn a_standard_file_that_git_would_ignore_is_not_written() {
@@ -79,17 +44,6 @@ fn a_second_file_of_the_same_servers_keeps_no_stale_one() {
             assert_eq!(loads(&sandbox, "repo", "cursor")["servers"], names);
         }
     }
-}
-
-#[test]
-fn credentials_follow_a_renamed_server_but_not_to_another_host() {
-    let sandbox = migrated(&[CLAUDE, MARKET, (".mcp.json", API)], "");
-    sandbox.edit("repo/mcp.json", "\"api\"", "\"books\"");
-    assert!(!sync(&sandbox).contains("difference-lapsed"));
-    assert_eq!(sandbox.read_json("repo/.mcp.json")["mcpServers"]["books"]["headers"]["Authorization"], "Bearer ${TOK}");
-    sandbox.edit("repo/mcp.json", "example.com", "example.org");
-    assert!(sync(&sandbox).contains("A difference for server books no longer applies"));
-    assert!(!sandbox.read("repo/.mcp.json").contains("TOK"));
 }
 
 #[test]

@@ -1,8 +1,12 @@
 //! `migrate` and `sync`.
 
+mod entries;
 mod interrupted;
+mod kit;
 mod maintaining;
+mod renames;
 mod serving;
+mod surroundings;
 mod sync;
 
 use serde_json::Value;

@@ -2,8 +2,9 @@
 
 use serde_json::json;
 
-use super::{commit, loads, migrated, repository};
-use crate::sandbox::Sandbox;
+use super::kit::{CLAUDE, DB, MARKET, SKILL, refused};
+use super::{commit, committed, loads, migrated, repository};
+use crate::sandbox::{Sandbox, words};
 
 #[test]
 fn every_client_loads_at_least_what_it_did() {
@@ -133,4 +134,39 @@ fn every_sample_plugin_migrates_or_says_why_not() {
         sandbox.ok("sync repo");
         assert!(sandbox.files("repo") == after, "{format}: a sync changed it");
     }
+}
+
+#[test]
+fn a_clients_own_variant_is_not_swapped_for_anothers() {
+    let codex = (".codex-plugin/plugin.json", r#"{"name": "p", "skills": "./own", "mcpServers": "./own.json"}"#);
+    for more in [r#""args": ["--read-only"]"#, r#""env": {"READ_ONLY": "1"}"#] {
+        let own = DB.replace(r#""npx""#, &format!(r#""npx", {more}"#));
+        let files = [CLAUDE, codex, (".mcp.json", DB), ("own.json", &own)];
+        refused(&committed(&files), "migrate repo --write", "its own variant of server db");
+        let sandbox = committed(&[&files[..], &[MARKET]].concat());
+        sandbox.ok("migrate repo --write");
+        assert!(sandbox.server("repo/plugconv-generated/codex", "db").to_string().to_lowercase().contains("only"));
+    }
+    let skill = SKILL.1.replace("Body", "Other");
+    let sandbox = committed(&[CLAUDE, codex, SKILL, ("own/s/SKILL.md", &skill)]);
+    refused(&sandbox, "migrate repo --write", "its own variant of skill s");
+}
+
+#[test]
+fn prune_keeps_what_a_client_needs_on_every_run_and_says_why() {
+    let sandbox = committed(&[(".codex-plugin/plugin.json", CLAUDE.1), (".mcp.json", DB)]);
+    for _ in 0..2 {
+        let said = words(&sandbox.ok("migrate repo --write --prune").text());
+        assert!(said.contains("The files for codex stay: Claude Code") && sandbox.exists("repo/.mcp.json"), "{said}");
+    }
+}
+
+#[test]
+fn advice_on_a_server_that_is_held_back_works_in_place() {
+    let gemini = r#"{"name": "p", "version": "1.0.0", "mcpServers": {"db": {"command": "x", "excludeTools": ["rm"]}}}"#;
+    let said = words(&committed(&[("gemini-extension.json", gemini), SKILL]).ok("migrate repo --for claude").stderr);
+    assert!(
+        said.contains("take the restriction out") && !said.contains("--allow") && !said.contains("not-delivered"),
+        "{said}"
+    );
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::record::{self, Record};
-use super::{fields, hunks, renames, retranslated, without_text};
+use super::{anchor, fields, hunks, retranslated, without_text};
 use crate::adapters::syntax::json;
 use crate::fit::{METADATA, Moves, file_label};
 use crate::model::{Component, Document, Key, Kind, Plugin};
@@ -19,7 +19,7 @@ pub fn components(original: &Plugin, written: &Plugin, became: impl Fn(&Key) -> 
     changed(METADATA, &written.metadata, &original.metadata, &mut records);
     documents(original, written, &became, &mut records);
     named(Kind::Server, &original.servers, &written.servers, &became, &mut records);
-    renames::anchor(written.servers.iter().map(|(name, server)| Component::Server(name, server)), &mut records);
+    anchor(written.servers.iter().map(|(name, server)| Component::Server(name, server)), &mut records);
     named(Kind::Setting, &original.settings, &written.settings, &became, &mut records);
     named(Kind::LanguageServer, &original.language_servers, &written.language_servers, &became, &mut records);
     for set in original

@@ -5,6 +5,7 @@
 pub mod capture;
 mod home;
 mod hunks;
+mod marks;
 mod record;
 pub mod renames;
 mod restore;
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 pub use self::home::Home;
+pub use self::marks::anchor;
 pub use self::record::Record;
 pub use self::restore::{Restored, restore};
 use crate::adapters::Format;

@@ -12,7 +12,7 @@ use crate::model::Object;
 pub struct Record {
     /// `metadata`, or a kind followed by a name or path, such as `server db`.
     pub component: String,
-    /// A JSON pointer into the component (empty for all of it), or one of `text`, `key`, `origin`, `order`, `digest`.
+    /// A JSON pointer into the component (empty for all of it), or one of `text`, `key`, `origin`, `mark`, `order`, `digest`.
     pub field: String,
     /// What the output has. Absent if it has nothing there.
     #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "present")]

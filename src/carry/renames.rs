@@ -1,103 +1,91 @@
-//! A component is known by more than its name, so that its records outlast a new one.
+//! Lets a component's records outlast a new name.
 
 use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
-use serde_json::{Value, json};
 
-use super::{Record, origin};
+use super::marks::{MARKS, Marks, keys, labelled, marks, noted};
+use super::{Record, fields};
 use crate::adapters::syntax::json;
 use crate::model::{Component, Key, Plugin, name};
-use crate::tree::{digest, path};
+use crate::report::{Code, Finding, listing};
+use crate::tree::path;
 
-const ORIGIN: &str = "origin";
+/// Ends the label of a component whose name another has taken.
+const DELETED: &str = " (deleted)";
 
-/// What a component is known by. A document has two marks, so that either may change along with its name.
-fn marks(component: Component) -> Value {
-    match component {
-        Component::Server(_, server) => origin(server).into(),
-        Component::Document(document) => {
-            let texts = document.traits.description.as_deref().into_iter().chain([&*document.body.text]);
-            let mark = |text: &str| digest(format!("{} {}", document.kind, text.replace('\r', "")).as_bytes());
-            texts.filter(|text| !text.trim().is_empty()).map(mark).collect()
-        }
-        _ => json!([]),
-    }
+/// The records after some components were renamed.
+#[derive(Default)]
+pub struct Renamed {
+    pub records: Vec<Record>,
+    /// Each new label, by the old one.
+    pub labels: HashMap<String, String>,
+    /// Names those that were renamed, but look too much alike to be told apart.
+    pub ambiguous: Option<Finding>,
 }
 
-/// The label of each component that has records, by its key in the files.
-fn labels(records: &[Record]) -> HashMap<&str, &str> {
-    let mut keys: HashMap<&str, &str> = HashMap::new();
-    for Record { component, field, written, .. } in records {
-        let key = keys.entry(component).or_insert(component);
-        *key = written.as_ref().filter(|_| field == "key").and_then(Value::as_str).unwrap_or(key);
-    }
-    let mut labels = HashMap::new();
-    records.iter().for_each(|record| _ = labels.entry(keys[record.component.as_str()]).or_insert(&*record.component));
-    labels
-}
-
-/// Notes the marks of the components that have records, and of others that could be mistaken for those.
-pub fn anchor<'a>(components: impl Iterator<Item = Component<'a>>, records: &mut Vec<Record>) {
-    if records.is_empty() {
-        return;
-    }
-    let labels = labels(records);
-    let label = |key: String| labels.get(key.as_str()).map(|label| (*label).to_owned()).unwrap_or(key);
-    let present: IndexMap<String, (Component, Value)> =
-        components.map(|component| (label(component.key().to_string()), (component, marks(component)))).collect();
-    let differs = |record: &&Record| record.field != ORIGIN && (!record.field.is_empty() || record.order.is_some());
-    let differing: HashSet<&String> = records.iter().filter(differs).map(|record| &record.component).collect();
-    let own = differing.iter().filter_map(|label| Some(&present.get(*label)?.1));
-    // One that is gone can be mistaken too.
-    let earlier = records.iter().filter(|record| record.field == ORIGIN && differing.contains(&record.component));
-    let held: HashSet<Value> =
-        own.chain(earlier.flat_map(|record| &record.written)).flat_map(json::items).cloned().collect();
-    let is_wanted = |marks: &Value| json::items(marks).iter().any(|mark| held.contains(mark));
-    let mut noted = HashSet::new();
-    records.retain_mut(|record| {
-        let Some((label, (component, marks))) =
-            present.get_key_value(&record.component).filter(|_| record.field == ORIGIN)
-        else {
-            return true;
+/// Gives the records of each missing component to the one newcomer that has its mark. `None` if there is no such one.
+pub fn follow(plugin: &Plugin, records: &[Record]) -> Option<Renamed> {
+    let mut strayed = Some(noted(records)).filter(|noted| !noted.is_empty())?;
+    let best = |marks: &Marks| marks.iter().flatten().next().cloned();
+    let mut unsure = Vec::new();
+    for (label, component) in labelled(plugin.components(), records) {
+        let Some(label) = label else {
+            unsure.push((None, component));
+            continue;
         };
-        // A remote server's credentials are for the host that it had, whichever it has now.
-        if !matches!(component, Component::Server(_, server) if !server.is_local()) {
-            record.written = Some(marks.clone());
+        match strayed.get(label).map(best) {
+            Some(mark) if marks(component).contains(&mark) => _ = strayed.swap_remove(label),
+            Some(_) => unsure.push((Some(label), component)),
+            None => {}
         }
-        is_wanted(marks) && noted.insert(label)
-    });
-    let new = present.iter().filter(|(label, (_, marks))| is_wanted(marks) && !noted.contains(label));
-    records.extend(new.map(|(label, (_, marks))| Record::new(label, ORIGIN, Some(marks.clone()), None)));
-}
-
-/// The records, with those of each missing component given to the first newcomer that has one of its marks.
-/// `None` if nothing was renamed.
-pub fn follow(plugin: &Plugin, records: &[Record]) -> Option<Vec<Record>> {
-    let origins: Vec<&Record> = records.iter().filter(|record| record.field == ORIGIN).collect();
-    origins.first()?;
-    let (mut missing, mut newcomers) = (labels(records), Vec::new());
-    newcomers.extend(plugin.components().filter(|component| missing.remove(&*component.key().to_string()).is_none()));
-    let missing: HashMap<&str, &str> = missing.into_iter().map(|(key, label)| (label, key)).collect();
-    let mut by_mark: HashMap<&Value, Vec<&str>> = HashMap::new();
-    for record in origins.into_iter().rev().filter(|record| missing.contains_key(&*record.component)) {
-        let marks = record.written.iter().flat_map(json::items);
-        marks.for_each(|mark| by_mark.entry(mark).or_default().push(&record.component));
     }
-    by_mark.values().next()?;
-    let mut heirs: HashMap<&str, Component> = HashMap::new();
-    for newcomer in newcomers {
-        let label = json::items(&marks(newcomer)).iter().find_map(|mark| {
-            let labels = by_mark.get_mut(mark)?;
-            std::iter::from_fn(|| labels.pop()).find(|label| !heirs.contains_key(label))
-        });
-        heirs.extend(label.map(|label| (label, newcomer)));
+    strayed.first()?;
+    // One that has kept its name was only edited, unless it bears the mark of another that has strayed.
+    let lost: HashSet<String> = strayed.values().filter_map(best).collect();
+    let mut newcomers = Vec::new();
+    for (label, component) in unsure {
+        let marks = marks(component);
+        match label.filter(|_| !marks.iter().flatten().any(|mark| lost.contains(mark))) {
+            Some(edited) => _ = strayed.swap_remove(edited),
+            None => newcomers.push((label, component, marks)),
+        }
     }
-    let inherited = |record: &Record| match heirs.get(&*record.component) {
-        Some(heir) => handed_to(*heir, missing[&*record.component], record),
-        None => record.clone(),
+    let (mut heirs, mut taken, mut ambiguous) = (HashMap::new(), HashSet::new(), Vec::new());
+    for rank in 0..MARKS.len() {
+        let mut sides: IndexMap<&String, (Vec<&str>, Vec<usize>)> = IndexMap::new();
+        for (label, marks) in strayed.iter().filter(|(label, _)| !heirs.contains_key(*label)) {
+            marks[rank].iter().for_each(|mark| sides.entry(mark).or_default().0.push(label));
+        }
+        for (index, (.., marks)) in newcomers.iter().enumerate().filter(|(index, _)| !taken.contains(index)) {
+            marks[rank].as_ref().and_then(|mark| sides.get_mut(mark)).into_iter().for_each(|side| side.1.push(index));
+        }
+        ambiguous.clear();
+        for (labels, found) in sides.into_values() {
+            match (&labels[..], &found[..]) {
+                ([label], [index]) => _ = (heirs.insert(*label, newcomers[*index].1), taken.insert(*index)),
+                (_, []) => {}
+                _ => ambiguous.extend(labels.into_iter().map(str::to_owned)),
+            }
+        }
+    }
+    let ousted: HashSet<&str> = taken.into_iter().filter_map(|index| newcomers[index].0).collect();
+    let (keys, mut labels) = (keys(records), HashMap::new());
+    let inherited = |old: &Record| {
+        let new = match heirs.get(&*old.component) {
+            Some(heir) => handed_to(*heir, keys[&*old.component], old),
+            None if ousted.contains(&*old.component) => set_aside(old),
+            None => return old.clone(),
+        };
+        labels.insert(old.component.clone(), new.component.clone());
+        new
     };
-    (!heirs.is_empty()).then(|| records.iter().map(inherited).collect())
+    let records = (!heirs.is_empty() || !ambiguous.is_empty()).then(|| records.iter().map(inherited).collect())?;
+    ambiguous.sort();
+    let ambiguous = ambiguous
+        .first()
+        .map(|_| Code::RenameAmbiguous.say(format!("It is not clear what became of {}.", listing(&ambiguous))));
+    Some(Renamed { records, labels, ambiguous })
 }
 
 /// `was` is the key that the record's component had in the files.
@@ -111,10 +99,20 @@ fn handed_to(heir: Component, was: &str, record: &Record) -> Record {
         }
         _ => place.clone(),
     };
-    match record.field.as_str() {
-        "key" => record.written = Some(heir.key().to_string().into()),
-        "/path" => (record.written, record.original) = (Some(place.into()), Some(own.as_str().into())),
+    match (record.field.as_str(), heir) {
+        ("key", _) => record.written = Some(heir.key().to_string().into()),
+        ("/path", _) => (record.written, record.original) = (Some(place.into()), Some(own.as_str().into())),
+        // A file that did without a name goes on doing so.
+        ("/frontmatter/name", Component::Document(document)) if record.original.is_none() => {
+            record.written = fields(document).pointer(&record.field).cloned();
+        }
         _ => {}
     }
     Record { component: format!("{kind} {own}"), ..record }
+}
+
+fn set_aside(record: &Record) -> Record {
+    let key = record.written.as_ref().and_then(json::text).filter(|_| record.field == "key");
+    let written = key.map(|key| (key + DELETED).into()).or_else(|| record.written.clone());
+    Record { component: record.component.clone() + DELETED, written, ..record.clone() }
 }

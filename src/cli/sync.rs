@@ -49,6 +49,7 @@ pub fn run(Arguments { folder, check, force, json }: Arguments) -> Verdict {
         .iter()
         .flat_map(|plugin| plugin.findings.iter().map(|finding| (plugin.source.as_path(), finding)));
     out.findings(outcome.findings.iter().map(|finding| (folder.as_path(), finding)).chain(own), &[])?;
+    out.withheld(&outcome.patch)?;
     out.finish()?;
     Ok(outcome.succeeded())
 }

@@ -133,6 +133,14 @@ impl Terminal {
         self.finish()
     }
 
+    /// Names the files that a diff leaves out.
+    pub fn withheld(&mut self, patch: &Patch) -> io::Result<()> {
+        let files = Some(patch.withheld.join(", ")).filter(|files| !files.is_empty());
+        files.iter().try_for_each(|files| {
+            self.line(format_args!("The diff leaves out {}: a credential is in it.", clean(files)))
+        })
+    }
+
     /// Indented, and wrapped at spaces.
     pub fn paragraph(&mut self, text: &str) -> io::Result<()> {
         let mut line = String::new();

@@ -1,6 +1,6 @@
 //! A repository that is changed in place, by `migrate` or by `sync`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use crate::adapters::syntax::catalog;
 use crate::error::Result;
@@ -16,6 +16,8 @@ pub struct Site {
     pub repository: Repository,
     /// The marketplace files, and our list of the generated ones.
     pub catalog_files: Tree,
+    /// Where those of them that are behind links really are.
+    real_paths: HashMap<String, String>,
     /// Held from before the first read, so that two runs do not interleave.
     pub destination: Option<Destination>,
 }
@@ -33,7 +35,22 @@ impl Site {
             Some((repository, inside))
         });
         let catalog_files = folder.tree.only(catalog::paths().chain([catalogs::FILE]));
-        Ok(Self { in_git, repository: Repository::of(folder, None, true), catalog_files, destination })
+        let real_paths =
+            catalog_files.keys().filter_map(|file| Some((file.clone(), folder.behind_link(file)?))).collect();
+        Ok(Self { real_paths, in_git, repository: Repository::of(folder, None, true), catalog_files, destination })
+    }
+
+    /// The changes that give the marketplace files their `updated` contents, made where links lead.
+    pub fn catalog_changes(&self, updated: &Tree, findings: &mut Vec<Finding>) -> Vec<Change> {
+        let real = |file: &String| self.real_paths.get(file).unwrap_or(file).clone();
+        let [before, after] = [&self.catalog_files, updated]
+            .map(|tree| tree.iter().map(|(file, content)| (real(file), content.clone())).collect::<Tree>());
+        for (file, _) in updated.iter().filter(|(file, content)| !after[&real(file)].is_checkout_of(content)) {
+            let message = "A link makes it one file with another client's marketplace, and they now need to differ.";
+            findings
+                .push(Code::WriteConflict.at(Place::file(file), message).with_fix("replace the link with a real file"));
+        }
+        changes(&before, &after)
     }
 
     /// A path as git knows it. Those in a diff must be such, whichever folder `git apply` runs in.
@@ -70,7 +87,7 @@ impl Site {
 }
 
 /// The changes to a folder. A file that differs only in its line ends stays as it is.
-pub fn changes(before: &Tree, after: &Tree) -> Vec<Change> {
+fn changes(before: &Tree, after: &Tree) -> Vec<Change> {
     let mut changes = Plan::between(before, after).changes;
     changes.retain(|Change { before, after, .. }| {
         before.as_ref().zip(after.as_ref()).is_none_or(|(old, new)| !old.is_checkout_of(new))
@@ -99,7 +116,7 @@ pub fn below(place: &str, changes: Vec<Change>) -> impl Iterator<Item = Change> 
 pub fn obstacle(code: Code, folder: &Folder, changes: &[Change]) -> Option<Finding> {
     const UNIGNORE: &str = "stop ignoring it, with a line in .gitignore that starts with !";
     let at = |file: &str, why: &str, fix: &str| {
-        code.at(Place::file(file), format!("It would have to be written, but {why}.")).with_fix(fix)
+        code.at(Place::file(file), format!("It would have to be changed, but {why}.")).with_fix(fix)
     };
     changes.iter().find_map(|Change { path, before, .. }| {
         let link = path::ancestors(path).find(|holder| folder.links.contains_key(*holder));

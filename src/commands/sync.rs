@@ -107,12 +107,16 @@ impl Synchronization {
             ),
             false => site.catalog_files.clone(),
         };
-        let of_catalogs = site::changes(&site.catalog_files, &updated);
+        let of_catalogs = site.catalog_changes(&updated, &mut outcome.findings);
         if self.check {
             let stale = of_catalogs.into_iter().filter(|change| change.path != catalogs::FILE);
             withheld.extend(stale.inspect(|change| outcome.findings.push(drift(change, false))));
-        } else if outcome.findings.iter().any(|finding| finding.code == Code::FileUnreadable) {
-            // A marketplace that cannot be read would miss the change for good.
+        } else if outcome
+            .findings
+            .iter()
+            .any(|finding| [Code::FileUnreadable, Code::WriteConflict].contains(&finding.code))
+        {
+            // A marketplace that cannot be read or written would miss the change for good.
             withheld.append(&mut changes);
         } else {
             changes.extend(of_catalogs);
@@ -163,7 +167,7 @@ impl Synchronization {
         }
         let is_blocked = !self.check && findings.iter().any(Finding::is_error);
         if !changes.is_empty() {
-            findings.extend(audit::served(&generated, &folder.name));
+            findings.extend(audit::served(&generated, &folder.name, folder.listing.as_ref()));
         }
         let edits = changes.iter().filter(|_| !is_blocked).flat_map(catalogs::edits).collect();
         (member(generated.stored, generated.metadata, edits), findings, changes)

@@ -147,7 +147,7 @@ pub fn adopt(source: &Source) -> Adopted {
 
 /// Components that stayed in a marketplace could not be kept in step.
 fn absorbed(folder: &Folder) -> Option<&Listing> {
-    folder.listing.as_ref().filter(|listing| listing.adds_to(&folder.tree, listing.components))
+    folder.listing.as_ref().filter(|listing| listing.supplies(&folder.tree))
 }
 
 /// Every client reads the same skills. They are repaired and moved as the standard needs, but their tokens stay.

@@ -8,23 +8,33 @@ use super::{Generated, Serving, Stored};
 use crate::GENERATED_FOLDER;
 use crate::adapters::Format;
 use crate::adapters::syntax::catalog::Listing;
+use crate::adapters::syntax::json;
 use crate::client::{Client, Delivery};
 use crate::model::{Id, Key, Kind, is_aside, name};
-use crate::pipeline::{Loaded, load};
+use crate::pipeline::{Loaded, load, load_listed};
 use crate::report::{Class, Code, Finding, Place, by_component, listing, locate};
 use crate::tree::{Tree, path};
 
-pub fn load_as_served(client: &Client, serving: Option<Serving>, tree: &Tree, name: &str) -> Option<Loaded> {
+pub fn load_as_served(
+    client: &Client,
+    serving: Option<Serving>,
+    tree: &Tree,
+    name: &str,
+    entry: Option<&Listing>,
+) -> Option<Loaded> {
     match serving {
         Some(Serving::Folder) => load(client, &tree.inside(&format!("{GENERATED_FOLDER}/{}", client.name)), name),
-        _ => load(client, tree, name),
+        _ => load_listed(client, tree, name, entry),
     }
 }
 
 /// The audit of every client that the plugin serves.
-pub fn served(generated: &Generated, name: &str) -> Vec<Finding> {
+pub fn served(generated: &Generated, name: &str, entry: Option<&Listing>) -> Vec<Finding> {
+    // The same run takes "strict" out of the entry.
+    let mut entry = entry.cloned();
+    entry.iter_mut().for_each(|listing| _ = json::take(&mut listing.entry, "/strict"));
     let audit = |(client, serving)| {
-        let loaded = load_as_served(client, Some(serving), &generated.tree, name);
+        let loaded = load_as_served(client, Some(serving), &generated.tree, name, entry.as_ref());
         loaded.map(|loaded| audit(client, serving, &loaded, generated)).unwrap_or_default()
     };
     let mut findings: Vec<Finding> = generated.stored.config.served().flat_map(audit).collect();
@@ -83,7 +93,7 @@ fn servers_kept_by_hand(loaded: &Loaded, generated: &Generated) -> impl Iterator
 pub fn vendor_only(tree: &Tree, entry: Option<&Listing>, stored: &Stored) -> Vec<Finding> {
     let served = stored.config.served().filter(|(_, serving)| *serving == Serving::Files);
     let (mut findings, mut seen) = (Vec::new(), HashSet::new());
-    if let Some(entry) = entry.filter(|entry| entry.adds_to(tree, entry.components)) {
+    if let Some(entry) = entry.filter(|entry| entry.supplies(tree)) {
         let keys = listing(entry.declared().map(|(key, _)| key));
         findings.push(
             Code::VendorOnly.say(format!("Its entry in {} has {keys}, which sync does not keep in step.", entry.place)),

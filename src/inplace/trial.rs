@@ -103,8 +103,13 @@ impl Trial<'_> {
         for client in new.iter().filter(|client| client.target.format != Format::STANDARD) {
             let mut stored = self.stored.clone();
             stored.config.clients = [(client.name.to_owned(), Serving::Folder)].into();
-            let loaded =
-                load_as_served(client, Some(Serving::Folder), &self.generate(&stored).tree, &self.source.folder.name);
+            let loaded = load_as_served(
+                client,
+                Some(Serving::Folder),
+                &self.generate(&stored).tree,
+                &self.source.folder.name,
+                None,
+            );
             self.wanted.extend(loaded.map(|loaded| (client.name, loaded)));
         }
     }
@@ -135,11 +140,12 @@ impl Trial<'_> {
     }
 
     fn look(&mut self, tree: &Tree) {
+        let entry = self.source.folder.listing.as_ref().filter(|_| !self.stored.is_new());
         for Served { client, before, after, .. } in self.served.iter_mut() {
             let serving = self.stored.config.clients.get(client.name).copied();
             // A client that is not served, and had nothing, has nothing to lose.
             if serving.is_some() || before.is_some() {
-                *after = load_as_served(client, serving, tree, &self.source.folder.name);
+                *after = load_as_served(client, serving, tree, &self.source.folder.name, entry);
             }
         }
     }

@@ -31,6 +31,26 @@ pub fn load(client: &Client, tree: &Tree, name: &str) -> Option<Loaded> {
     readings.find(|loaded| !passes_over || loaded.parsed.rejection().is_none()).or_else(manifestless)
 }
 
+/// The same with the components that the plugin's entry adds for this client.
+pub fn load_listed(client: &Client, tree: &Tree, name: &str, listing: Option<&Listing>) -> Option<Loaded> {
+    let use_of = client.target.catalogs.first().map_or(EntryComponents::Ignored, |own| own.components);
+    let is_read = |listing: &&Listing| {
+        listing.place.file.as_deref().is_some_and(|file| client.catalogs.contains(&file))
+            && listing.adds_to(tree, use_of)
+    };
+    let Some(listing) = listing.filter(is_read) else {
+        return load(client, tree, name);
+    };
+    let mut loaded = load(client, &listing.applied_to(tree.clone()), name)?;
+    if listing.forbids_manifest() && tree.contains_key(MANIFEST) {
+        let why = "its entry in the marketplace has components and \"strict\": false, so it may have no manifest";
+        let finding = Code::PluginRejected
+            .at(Place::file(MANIFEST), format!("{} refuses the plugin: {why}.", loaded.facts.title));
+        loaded.parsed.findings.push(finding.with_fix("take \"strict\" out of the entry"));
+    }
+    Some(loaded)
+}
+
 impl Loaded {
     /// The components that load.
     pub fn components(&self) -> impl Iterator<Item = Component<'_>> {
@@ -63,7 +83,7 @@ impl Loaded {
 
 impl Source {
     pub fn loaded_by(&self, client: &Client) -> Option<Loaded> {
-        let mut loaded = self.loaded_as_listed(client)?;
+        let mut loaded = load_listed(client, &self.tree, &self.folder.name, self.folder.listing.as_ref())?;
         if !client.follows_links && !self.folder.links.is_empty() {
             let dropped = loaded.components().filter_map(|component| {
                 let file = loaded.parsed.place(&component.key()).file?;
@@ -87,26 +107,6 @@ impl Source {
                 findings
                     .push(Code::ServerSkipped.at(places.get(&key).cloned().unwrap_or_default(), message).about([key]));
             }
-        }
-        Some(loaded)
-    }
-
-    /// With the components that the plugin's entry adds for this client.
-    fn loaded_as_listed(&self, client: &Client) -> Option<Loaded> {
-        let use_of = client.target.catalogs.first().map_or(EntryComponents::Ignored, |own| own.components);
-        let is_read = |listing: &&Listing| {
-            listing.place.file.as_deref().is_some_and(|file| client.catalogs.contains(&file))
-                && listing.adds_to(&self.tree, use_of)
-        };
-        let Some(listing) = self.folder.listing.as_ref().filter(is_read) else {
-            return load(client, &self.tree, &self.folder.name);
-        };
-        let mut loaded = load(client, &listing.applied_to(self.tree.clone()), &self.folder.name)?;
-        if listing.forbids_manifest() && self.tree.contains_key(MANIFEST) {
-            let why = "its entry in the marketplace has components and \"strict\": false, so it may have no manifest";
-            let finding = Code::PluginRejected
-                .at(Place::file(MANIFEST), format!("{} refuses the plugin: {why}.", loaded.facts.title));
-            loaded.parsed.findings.push(finding.with_fix("take \"strict\" out of the entry"));
         }
         Some(loaded)
     }

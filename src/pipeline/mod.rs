@@ -12,5 +12,5 @@ mod read;
 mod union;
 
 pub use self::convert::{Converted, Options};
-pub use self::load::{Loaded, load};
+pub use self::load::{Loaded, load, load_listed};
 pub use self::read::Source;

@@ -80,6 +80,10 @@ codes! {
         "A migration would change or delete a file that is untracked or has unstaged changes."
         "Nothing is written, since git could not bring the file back."
         "commit or stage your work, or pass --allow-dirty"
+    HooksOrphaned "hooks-orphaned" Stops
+        "A vendor's manifest holds or names hooks that are kept by hand, and that vendor is no longer served."
+        "Nothing is written for this plugin, since every client would lose those hooks."
+        "move the hooks to hooks/hooks.json, or serve the vendor with files again"
     OutputCollision "output-collision" Stops
         "Two clients, or a client and a file of your own, need different contents at one path."
         "Nothing is written for this plugin."
@@ -180,6 +184,10 @@ codes! {
         "A credential is written out in an MCP configuration, or repeated in another file."
         "It is replaced by a variable, and appears in no output, carry, diff or report."
         "set the variable where the plugin runs, and revoke the credential if the source was shared"
+    RenameAmbiguous "rename-ambiguous" Warns
+        "Components were renamed, and nothing else tells them apart."
+        "What the carry or plugconv.toml holds for them, such as credentials and restrictions, is not restored."
+        "rename one at a time, and convert or sync in between"
     CredentialDropped "credential-dropped" Warns
         "A server's URL was edited to another origin since the carry was written."
         "Its headers and sign-in settings are not restored, so that they cannot reach another host."

@@ -9,6 +9,7 @@ use super::shared::Shared;
 use super::{Folder, Input};
 use crate::adapters::Format;
 use crate::adapters::syntax::catalog::{self, Catalog, Listing};
+use crate::client::EntryComponents;
 use crate::model::{SKILL_FILE, name};
 use crate::report::{Code, Finding, listing};
 use crate::tree::{Tree, path};
@@ -23,6 +24,8 @@ pub struct Repository {
     /// Everything outside the plugins. `None` if the folder is itself a plugin.
     pub rest: Option<Folder>,
     pub catalogs: Vec<Catalog>,
+    /// The marketplace files that hold a credential.
+    pub secret_files: Vec<String>,
     pub findings: Vec<Finding>,
 }
 
@@ -41,7 +44,7 @@ impl Repository {
         let is_plugin = is_gathered || Format::all().any(|format| format.detect(&folder.tree).is_some());
         let mut findings = Vec::new();
         let mut files = folder.tree.only(catalog::paths());
-        crate::secrets::scrub(&mut files);
+        let (secret_files, _) = crate::secrets::scrub(&mut files);
         let catalogs = catalog::read_all(&files, &mut findings);
         let entries = || catalogs.iter().flat_map(|catalog| &catalog.entries);
         let mut places: BTreeMap<String, Option<&Listing>> = BTreeMap::new();
@@ -76,7 +79,10 @@ impl Repository {
                 false if !folder.tree.has_folder(place) || place.is_empty() => {
                     missing.extend((!place.is_empty()).then_some(entry))
                 }
-                _ => _ = places.entry(place.to_owned()).or_default().get_or_insert(entry),
+                _ => {
+                    let known = places.entry(place.to_owned()).or_default();
+                    *known = most_telling(known.iter().copied().chain([entry]));
+                }
             }
         }
         if let Some(first) = missing.first() {
@@ -103,12 +109,18 @@ impl Repository {
         }
         let lists_others = entries().any(|entry| entry.local() != Some(""));
         if is_plugin || members.is_empty() && !lists_others {
-            folder.listing = entries().find(|entry| entry.local() == Some("")).cloned();
+            folder.listing = most_telling(entries().filter(|entry| entry.local() == Some(""))).cloned();
             members.insert(0, Member { place: String::new(), folder, picked: false });
             // A plugin's own marketplace file is one of its plain files, broken or not.
-            return Self { members, rest: None, catalogs, findings: if nested { findings } else { Vec::new() } };
+            return Self {
+                members,
+                rest: None,
+                catalogs,
+                secret_files,
+                findings: if nested { findings } else { Vec::new() },
+            };
         }
-        Self { members, rest: Some(folder), catalogs, findings }
+        Self { members, rest: Some(folder), catalogs, secret_files, findings }
     }
 
     /// Takes the members, and works through them in parallel. The results keep their order.
@@ -124,6 +136,11 @@ impl Repository {
         };
         members.into_par_iter().with_max_len(1).map(&work).inspect(tick).collect()
     }
+}
+
+/// Of a plugin's entries in several marketplaces, the first with components that its client reads, else the first.
+fn most_telling<'a>(entries: impl Iterator<Item = &'a Listing>) -> Option<&'a Listing> {
+    entries.min_by_key(|entry| entry.components == EntryComponents::Ignored || entry.declared().next().is_none())
 }
 
 /// The folders below the root that hold a manifest.

@@ -1,12 +1,14 @@
 //! An entry that stands in for its plugin's manifest, or adds components to it.
 
+use std::collections::HashSet;
+
 use serde_json::{Value, json};
 
 use super::{Listing, Origin};
 use crate::adapters::Format;
 use crate::adapters::syntax::discover::{self, Found};
 use crate::adapters::syntax::{data, json};
-use crate::client::{Declared, EntryComponents, Facts};
+use crate::client::{EntryComponents, Facts};
 use crate::model::Kind;
 use crate::tree::{Tree, path};
 
@@ -34,6 +36,11 @@ impl Listing {
             && (use_of == EntryComponents::Add || use_of == EntryComponents::StandIn && is_bare(tree))
     }
 
+    /// Whether its own client gets components from it for this plugin.
+    pub fn supplies(&self, tree: &Tree) -> bool {
+        self.adds_to(tree, self.components)
+    }
+
     /// Whether it has components and claims to be the only manifest, which then must be true.
     pub fn forbids_manifest(&self) -> bool {
         self.entry["strict"] == false && self.declared().next().is_some()
@@ -50,7 +57,7 @@ impl Listing {
     /// Gives a plugin's tree the manifest that says what the entry and the plugin's own manifest say together.
     pub fn applied_to(&self, mut tree: Tree) -> Tree {
         let is_bare = is_bare(&tree);
-        if !is_bare && !self.adds_to(&tree, self.components) {
+        if !is_bare && !self.supplies(&tree) {
             return tree;
         }
         let stand_in = || {
@@ -61,7 +68,7 @@ impl Listing {
         let Some(Value::Object(mut manifest)) = own else { return tree };
         for (key, added) in self.declared() {
             let own = data::at(&tree, MANIFEST).and_then(|own| own.get(key)).cloned();
-            let own = own.or_else(|| defaults(&tree, key, added.is_object()));
+            let own = own.or_else(|| defaults(&tree, key, added));
             manifest.insert(key.clone(), own.map_or_else(|| added.clone(), |own| joined(key, own, added)));
         }
         let (manifest, earlier) = (Value::from(manifest), tree.text(MANIFEST));
@@ -82,16 +89,17 @@ fn is_bare(tree: &Tree) -> bool {
     Format::all().all(|format| format.detect(tree).is_none())
 }
 
-/// In a manifest, some keys switch off their default folder. In an entry they do not, so it must be spelled out.
-fn defaults(tree: &Tree, key: &str, as_map: bool) -> Option<Value> {
+/// In a manifest, a key switches off its default folder for some clients. In an entry it does not, so that is spelled out.
+fn defaults(tree: &Tree, key: &str, added: &Value) -> Option<Value> {
     let mut kinds = Kind::DOCUMENTS.into_iter().map(|kind| (kind, facts().documents(kind)));
-    let (kind, facts) = kinds.find(|(_, facts)| {
-        facts.location.declared == Declared::Replaces && facts.location.key == Some(&json::child("", key))
-    })?;
-    let found = discover::documents(tree, &[Found { path: facts.folder.into(), missed: None }], kind, facts);
+    let (kind, facts) = kinds.find(|(_, facts)| facts.location.key == Some(&json::child("", key)))?;
+    let named: HashSet<String> =
+        json::items(added).iter().filter_map(Value::as_str).map(|own| path::resolve("", own)).collect();
+    let mut found = discover::documents(tree, &[Found { path: facts.folder.into(), missed: None }], kind, facts);
+    found.retain(|file, _| !path::ancestors(file).any(|holder| named.contains(holder)));
     let files = found.keys().map(|file| (path::stem(file), format!("./{file}")));
     (!found.is_empty()).then(|| match () {
-        () if as_map => files.map(|(name, file)| (name, json!({"source": file}))).collect(),
+        () if added.is_object() => files.map(|(name, file)| (name, json!({"source": file}))).collect(),
         () if facts.location.lists_files => files.map(|(_, file)| file).collect(),
         () => json!(format!("./{}", facts.folder)),
     })

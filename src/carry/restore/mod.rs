@@ -33,11 +33,12 @@ type Groups<'a> = IndexMap<&'a str, Vec<&'a Record>>;
 pub fn restore(plugin: &mut Plugin, records: &[Record], carried: &Tree) -> serde_json::Result<Restored> {
     let (renamed, mut groups) = (renames::follow(plugin, records), Groups::new());
     renamed
-        .as_deref()
-        .unwrap_or(records)
+        .as_ref()
+        .map_or(records, |renamed| &renamed.records)
         .iter()
         .for_each(|record| groups.entry(&record.component).or_default().push(record));
     let mut done = Restored::default();
+    done.findings.extend(renamed.as_ref().and_then(|renamed| renamed.ambiguous.clone()));
     if let Some(metadata) =
         groups.get(METADATA).map(|group| patched(Some(&plugin.metadata), group)).transpose()?.flatten()
     {

@@ -6,7 +6,7 @@ use anstyle::Style;
 use indexmap::IndexMap;
 use plugconv::{Client, Conversion, Entry, Kind, Outcome, Report, Status, count, listing};
 
-use crate::cli::terminal::{ERROR, GOOD, Terminal, WARNING, clean, title, word};
+use crate::cli::terminal::{ERROR, GOOD, Terminal, WARNING, title, word};
 
 fn style_of(status: Status) -> Style {
     match status {
@@ -83,12 +83,7 @@ pub fn closing(
     let (output, source) = (word(folder), word(&conversion.input.path));
     let written: Vec<&&Report> = reports.iter().filter(|report| report.written).collect();
     out.line("")?;
-    if !outcome.patch.withheld.is_empty() {
-        out.line(format_args!(
-            "The diff leaves out {}: a credential is in it.",
-            clean(&outcome.patch.withheld.join(", "))
-        ))?;
-    }
+    out.withheld(&outcome.patch)?;
     if conversion.dry_run {
         let base = match (conversion.targets.len(), folder.exists()) {
             (1, false) if !conversion.others.is_empty() => "an empty folder".to_owned(),

@@ -74,6 +74,9 @@ pub fn run(arguments: Arguments) -> Verdict {
         .iter()
         .flat_map(|plugin| plugin.findings.iter().map(|finding| (plugin.source.as_path(), finding)));
     out.findings(outcome.findings.iter().map(|finding| (folder.as_path(), finding)).chain(own), &[])?;
+    if !write {
+        out.withheld(&outcome.patch)?;
+    }
     let folder = word(&folder);
     match (outcome.written, outcome.files) {
         (_, 0) => out.line("\nThere is nothing to change.")?,

@@ -76,13 +76,14 @@ pub fn generate(tree: &Tree, earlier: &Tree, stored: &Stored, folder: &Folder) -
         findings.push(Code::NoPlugin.say("There is a plugconv.toml here, but no plugin.json."));
     }
     let namespaced = common.hooks.clone();
-    common.hooks.extend(own_hooks(earlier, stored, name, listing, &mut findings));
+    let by_hand = own_hooks(earlier, stored, name, listing, &mut findings);
+    common.hooks.extend(by_hand.iter().cloned());
     let hook_files: BTreeSet<String> = common.hooks.iter().filter_map(|set| set.path.clone()).collect();
     common.files = common.files.filter(|file| !hook_files.contains(file));
     let mut now = stored.clone();
-    now.follow_renames(None, &common);
+    findings.extend(now.follow_renames(None, &common));
     let (metadata, common) = (common.metadata.clone(), restored(common, &now, None, &mut findings));
-    Format::all().filter(|format| format.is_written()).for_each(|format| now.follow_renames(Some(format), &common));
+    findings.extend(Format::all().filter_map(|format| now.follow_renames(Some(format), &common)));
     let out = Generated { tree: kept, metadata, findings, hook_files, ..Generated::default() };
     if out.findings.iter().any(Finding::is_error) {
         return out;
@@ -103,8 +104,19 @@ pub fn generate(tree: &Tree, earlier: &Tree, stored: &Stored, folder: &Folder) -
     for (client, _) in stored.config.served().filter(|(_, serving)| *serving == Serving::Folder) {
         generator.copy_for(client);
     }
-    let Generator { out, .. } = generator;
+    let Generator { mut out, .. } = generator;
+    if !by_hand.is_empty() && !stored.state.homes.iter().all(|home| has_files(&home.format)) {
+        out.findings.extend(orphaned(&by_hand, own_hooks(&out.tree, stored, name, listing, &mut Vec::new())));
+    }
     Generated { stored: now, ..out }
+}
+
+/// The hooks that were kept by hand `before`, and that go with a manifest which is no longer generated.
+fn orphaned(before: &[HookSet], after: Vec<HookSet>) -> impl Iterator<Item = Finding> {
+    const MESSAGE: &str = "It would be replaced or deleted, and it holds or names hooks that you keep by hand.";
+    let gone =
+        before.iter().filter(move |set| !set.hooks.is_empty() && after.iter().all(|own| own.document != set.document));
+    gone.map(|set| Code::HooksOrphaned.at(Place::file(set.format.manifest()), MESSAGE))
 }
 
 /// The plugin with the differences of one format, or with those of all.

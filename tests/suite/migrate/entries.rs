@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::kit::*;
-use super::{change, committed, loads};
+use super::{change, commit, committed, loads};
 use crate::sandbox::{Sandbox, words};
 
 /// A plugin with an agent in the default folder and one in `more/`, and its entry. `folder` ends in a slash.
@@ -67,4 +67,37 @@ fn a_root_entry_that_leaves_skills_out_is_not_given_them() {
     let draft = ("skills/draft/SKILL.md", SKILL.1);
     let sandbox = listed("", json!({"skills": ["./skills/s"]}), &[SKILL, draft]);
     refused(&sandbox, "migrate repo --write", "shares its folder");
+}
+
+#[test]
+fn an_entry_with_a_credential_or_with_a_rival_stays_as_it_is() {
+    let token = format!("{}{}", "ghp_", "a1B2".repeat(9));
+    let sandbox = listed("p/", json!({"mcpServers": {"db": {"command": "x", "env": {"TOKEN": token}}}}), &[]);
+    refused(&sandbox, "migrate repo --write", "holds a credential");
+    let sandbox = listed("p/", json!({"agents": ["./more/b.md"]}), &[]);
+    let rival = json!({"name": "p", "source": "./p", "mcpServers": {"db": {"command": "x"}}});
+    sandbox.write("repo/.cursor-plugin/marketplace.json", json!({"name": "m", "plugins": [rival]}).to_string());
+    refused(&sandbox, "migrate repo --write", "have different components");
+}
+
+#[test]
+fn the_default_skills_stay_for_a_client_to_which_the_key_replaces_them() {
+    let other = SKILL.1.replace("name: s", "name: t");
+    let sandbox = listed("p/", json!({"skills": ["./more/t"]}), &[CLAUDE, SKILL, ("more/t/SKILL.md", &other)]);
+    sandbox.ok("migrate repo --write");
+    assert_eq!(loads(&sandbox, "repo", "cursor")["skills"], json!(["s", "t"]));
+}
+
+#[test]
+fn a_marketplace_that_is_a_link_to_another_follows_it() {
+    let sandbox = listed("p/", json!({"agents": ["./more/b.md"]}), &[]);
+    sandbox.link("repo/.github/plugin/marketplace.json", "../../.claude-plugin/marketplace.json");
+    commit(&sandbox);
+    sandbox.write("migrate.diff", sandbox.ok("migrate repo").stdout);
+    sandbox.git("repo", "apply --check ../migrate.diff");
+    sandbox.ok("migrate repo --write");
+    assert!(sandbox.path("repo/.github/plugin/marketplace.json").is_symlink());
+    assert!(!sandbox.read("repo/.github/plugin/marketplace.json").contains("agents"));
+    sandbox.edit("repo/p/plugconv.toml", "[clients]", "[clients]\ncopilot = \"folder\"");
+    refused(&sandbox, "sync repo", "now need to differ");
 }

@@ -97,12 +97,14 @@ fn an_edit_to_a_generated_marketplace_is_not_overwritten() {
 
 #[test]
 fn entries_follow_a_name_and_a_description_that_they_repeated() {
-    let sandbox = migrated(&[CLAUDE, MARKET, SKILL], "--for codex");
-    change(&sandbox, "repo/plugin.json", |file| (file["name"], file["description"]) = (json!("q"), json!("New")));
-    sync(&sandbox);
-    for file in [MARKET.0, ".agents/plugins/marketplace.json"] {
-        let entry = &sandbox.read_json(&format!("repo/{file}"))["plugins"][0];
-        assert_eq!([&entry["name"], &entry["description"]], ["q", "New"]);
+    for command in ["sync repo", "migrate repo --write --allow-dirty"] {
+        let sandbox = migrated(&[CLAUDE, MARKET, SKILL], "--for codex");
+        change(&sandbox, "repo/plugin.json", |file| (file["name"], file["description"]) = (json!("q"), json!("New")));
+        sandbox.ok(command);
+        for file in [MARKET.0, ".agents/plugins/marketplace.json"] {
+            let entry = &sandbox.read_json(&format!("repo/{file}"))["plugins"][0];
+            assert_eq!([&entry["name"], &entry["description"]], ["q", "New"]);
+        }
     }
 }
 
@@ -223,4 +225,16 @@ fn servers_in_a_file_that_is_not_generated_are_named() {
     let sandbox = migrated(&[(".cursor-plugin/plugin.json", r#"{"name": "p"}"#), SKILL], "");
     sandbox.write("repo/.mcp.json", DB);
     assert!(words(&sandbox.ok("sync repo").stdout).contains("Cursor loads servers from here"));
+}
+
+#[test]
+fn hooks_in_a_manifest_do_not_go_with_it() {
+    let manifest = HOOKS.replacen('{', r#"{"name": "p", "#, 1);
+    let sandbox = migrated(&[(CLAUDE.0, &manifest), SKILL], "");
+    sandbox.edit("repo/plugconv.toml", "claude = \"files\"\n", "");
+    refused(&sandbox, "sync repo", "hooks that you keep by hand");
+    sandbox.write("repo/hooks/hooks.json", HOOKS);
+    sandbox.git("repo", "rm -qf .claude-plugin/plugin.json");
+    sandbox.ok("sync repo");
+    assert_eq!(loads(&sandbox, "repo", "codex")["hooks"], json!(["Stop"]));
 }

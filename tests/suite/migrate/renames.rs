@@ -1,6 +1,6 @@
 //! What only a vendor's files say follows a component to its new name.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::change;
 use super::kit::*;
@@ -81,9 +81,58 @@ fn an_agent_and_a_command_keep_their_own_dialect() {
     sandbox.edit("repo/skills/ship/SKILL.md", "name: go", "name: ship");
     assert!(!sync(&sandbox).contains("warning"));
     assert_eq!(sandbox.read("repo/agents/b.md"), agent.replace("name: a", "name: b").replace("Reviews", "Reads"));
-    assert!(sandbox.read("repo/commands/ship.md").ends_with("State: !`git status`\n"));
+    assert_eq!(sandbox.read("repo/commands/ship.md"), command);
     assert!(!sandbox.exists("repo/agents/a.md") && !sandbox.exists("repo/commands/go.md"));
     sandbox.edit("repo/com.github.copilot/agents/b.agent.md", "Reads.\n---\nRun", "Sees.\n---\nStart");
     sync(&sandbox);
     assert!(sandbox.read("repo/agents/b.md").contains("model: opus\n---\nStart ${CLAUDE_PLUGIN_ROOT}"));
+}
+
+fn remote(url: &str, variable: &str) -> Value {
+    json!({"type": "http", "url": url, "headers": {"Authorization": format!("Bearer ${{{variable}}}")}})
+}
+
+/// A migrated plugin with two servers, `a` and `b`, which then get the names in `new`, in that order.
+fn renamed(urls: [&str; 2], new: &[(&str, &str)]) -> (String, Value) {
+    let servers = json!({"mcpServers": {"a": remote(urls[0], "A"), "b": remote(urls[1], "B")}}).to_string();
+    let sandbox = migrated(&[CLAUDE, MARKET, (".mcp.json", &servers)], "");
+    change(&sandbox, "repo/mcp.json", |file| {
+        file["mcpServers"] = new.iter().map(|(old, new)| (*new, file["mcpServers"][old].clone())).collect()
+    });
+    let said = sync(&sandbox);
+    assert_eq!(sandbox.json("sync repo")["written"], json!([]));
+    (said, sandbox.read_json("repo/.mcp.json")["mcpServers"].clone())
+}
+
+#[test]
+fn each_server_keeps_its_own_token_when_several_change_names_at_once() {
+    let one_host = ["https://example.com/a", "https://example.com/b"];
+    for urls in [one_host, ["https://a.example.com/", "https://b.example.com/"]] {
+        for new in
+            [&[("b", "y"), ("a", "x")][..], &[("a", "b"), ("b", "a")], &[("a", "old"), ("b", "a")], &[("b", "a")]]
+        {
+            let own = |old: &str| if old == "a" { remote(urls[0], "A") } else { remote(urls[1], "B") };
+            let wanted: Value = new.iter().map(|(old, new)| (*new, own(old))).collect();
+            assert_eq!(renamed(urls, new).1, wanted, "{urls:?} {new:?}");
+        }
+    }
+}
+
+#[test]
+fn no_token_is_guessed_for_servers_that_look_the_same() {
+    let (said, servers) = renamed(["https://example.com/"; 2], &[("b", "y"), ("a", "x")]);
+    assert!(
+        said.contains("not clear what became of server a and server b") && !servers.to_string().contains("Bearer"),
+        "{said}"
+    );
+}
+
+#[test]
+fn an_agent_that_two_vendors_share_can_be_renamed() {
+    let agent = AGENT.replace("---\nReview", "model: opus\n---\nReview");
+    let sandbox = migrated(&[CLAUDE, (".cursor-plugin/plugin.json", CLAUDE.1), ("agents/a.md", &agent)], "");
+    sandbox.git("repo", "mv com.github.copilot/agents/a.agent.md com.github.copilot/agents/b.agent.md");
+    sandbox.edit("repo/com.github.copilot/agents/b.agent.md", "name: a", "name: b");
+    sync(&sandbox);
+    assert_eq!(sandbox.read("repo/agents/b.md"), agent.replace("name: a", "name: b"));
 }

@@ -1,5 +1,7 @@
 //! `migrate`: makes the standard files the source of truth, in place.
 
+mod surroundings;
+
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 
@@ -7,6 +9,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use self::surroundings::Surroundings;
 use super::inspect::{View, view};
 use super::site::{self, Site};
 use crate::client::Client;
@@ -118,10 +121,8 @@ impl Migration {
     pub fn run(&self) -> Result<MigrationOutcome> {
         let mut site = Site::open(&self.input, self.write)?;
         let known = std::mem::take(&mut site.repository.catalogs);
-        let listed: HashMap<&str, HashSet<&str>> =
-            known.iter().map(|c| (c.path.as_str(), c.entries.iter().filter_map(catalogs::home_of).collect())).collect();
-        let prefix = site.git_path("");
-        let parts = site.repository.each(&self.input, |member| self.plugin(member, &listed, &prefix));
+        let around = Surroundings::of(&known, std::mem::take(&mut site.repository.secret_files), site.git_path(""));
+        let parts = site.repository.each(&self.input, |member| self.plugin(member, &around));
         let mut outcome =
             MigrationOutcome { findings: std::mem::take(&mut site.repository.findings), ..MigrationOutcome::default() };
         let (mut changes, mut members, mut replaceable) = (Vec::new(), Vec::new(), HashSet::new());
@@ -135,8 +136,8 @@ impl Migration {
         }
         let updated =
             catalogs::update(&site.catalog_files, &known, &members, &self.clients, false, &mut outcome.findings);
-        let plan = Plan::from(site::changes(&site.catalog_files, &updated));
-        outcome.patch.append(Patch::of(&plan, &Base { prefix: &prefix, ..Base::default() }));
+        let plan = Plan::from(site.catalog_changes(&updated, &mut outcome.findings));
+        outcome.patch.append(Patch::of(&plan, &Base { prefix: &around.prefix, ..Base::default() }));
         outcome.files += plan.changes.len();
         changes.extend(plan.changes);
         locate(&mut outcome.findings, &site.catalog_files);
@@ -152,21 +153,10 @@ impl Migration {
         Ok(outcome)
     }
 
-    fn plugin(
-        &self,
-        Member { place, folder, picked }: Member,
-        listed: &HashMap<&str, HashSet<&str>>,
-        prefix: &str,
-    ) -> Part {
+    fn plugin(&self, Member { place, folder, picked }: Member, around: &Surroundings) -> Part {
         let source = Source::read(folder, None);
         let folder = &source.folder;
-        let is_listed = |client: &Client| {
-            client
-                .catalogs
-                .iter()
-                .find_map(|file| listed.get(file))
-                .is_some_and(|places| places.contains(place.as_str()))
-        };
+        let is_listed = |client: &Client| around.lists(&place, client);
         let stored = Stored::read(&folder.tree).and_then(std::result::Result::ok).unwrap_or_default();
         let attempt = || {
             if source.format().is_gathered() {
@@ -181,11 +171,14 @@ impl Migration {
                         .with_fix("plugconv import gives each a folder"),
                 ]);
             }
+            if let Some(obstacle) = around.obstacle(&place, &folder.tree).filter(|_| stored.is_new()) {
+                return Err(vec![obstacle]);
+            }
             let migrated =
                 inplace::migrate(&source, &Wishes { added: &self.clients, prune: self.prune, is_listed: &is_listed })?;
             let mut changes = site::changes_to(folder, &migrated.tree);
             // A root plugin's marketplaces are the repository's, which are brought up to date after all plugins.
-            changes.retain(|change| !(place.is_empty() && listed.contains_key(change.path.as_str())));
+            changes.retain(|change| !(place.is_empty() && around.is_catalog(&change.path)));
             let mut obstacles = Vec::from_iter(site::obstacle(Code::LeftAsIs, folder, &changes));
             obstacles.extend(
                 site::edited(&stored, &changes).map(|change| site::edit_conflict(&change.path, &migrated.hook_files)),
@@ -246,14 +239,16 @@ impl Migration {
         let plan = Plan::from(changes);
         let patch = match self.write {
             true => Patch::default(),
-            false => {
-                Patch::of(&plan, &Base { prefix: &path::join(prefix, &place), moved: Some(&moved), ..Base::default() })
-            }
+            false => Patch::of(
+                &plan,
+                &Base { prefix: &path::join(&around.prefix, &place), moved: Some(&moved), ..Base::default() },
+            ),
         };
         let is_ours =
             |change: &&Change| stored.state.generated.contains_key(&change.path) || Stored::is_own_file(&change.path);
         let replaceable = plan.changes.iter().filter(is_ours).map(|change| path::join(&place, &change.path)).collect();
 
+        let edits = plan.changes.iter().filter(|_| !stored.is_new()).flat_map(catalogs::edits).collect();
         let (files, changes) = (plan.changes.len(), site::below(&place, plan.changes).filter(|_| self.write).collect());
         Part {
             report: MigrationReport { findings, ..report },
@@ -261,7 +256,7 @@ impl Migration {
             changes,
             replaceable,
             patch,
-            member: Some(catalogs::Member { place, stored: now, metadata, edits: Vec::new(), absorbed }),
+            member: Some(catalogs::Member { place, stored: now, metadata, edits, absorbed }),
         }
     }
 }

@@ -13,6 +13,7 @@ jobs:
           - { os: ubuntu-22.04, platform: linux-x64, binary: plugconv }
           - { os: ubuntu-22.04-arm, platform: linux-arm64, binary: plugconv }
           - { os: macos-latest, platform: darwin-arm64, binary: plugconv }
+          - { os: macos-15-intel, platform: darwin-x64, binary: plugconv }
           - { os: windows-latest, platform: win32-x64, binary: plugconv.exe }
     runs-on: ${{ matrix.os }}
     defaults:

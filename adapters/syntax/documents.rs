@@ -48,6 +48,11 @@ pub fn add<'r>(reader: &'r mut Reader, kind: Kind, root: &str, found: Found) -> 
     let file = reader.tree.get(&path)?;
     let (frontmatter, text) = match parts(&path, file) {
         Ok(parts) => reader.claim(&path).then(|| parts.clone())?,
+        Err(fault) if fault.is_past_limit() || file.bytes().is_err() => {
+            let message = format!("This {kind} cannot be read: {}.", fault.message);
+            reader.report(Code::FileUnreadable.at(Place::line(&path, fault.line), message));
+            return None;
+        }
         Err(SyntaxError { line, message: cause }) => {
             let message = format!("This {kind} cannot be read, and is treated as a plain file: {cause}.");
             reader.report(Code::DocumentUnreadable.at(Place::line(&path, *line), message));
@@ -95,7 +100,8 @@ fn split(path: &str, text: &str) -> Result<(Frontmatter, Arc<str>), SyntaxError>
         if is_unclosed && !frontmatter.is_present() {
             return Err(SyntaxError::whole("its frontmatter is never closed with ---"));
         }
-        return Ok((frontmatter, body.into()));
+        let excess = frontmatter.fault().filter(|fault| fault.is_past_limit()).cloned();
+        return excess.map_or(Ok((frontmatter, body.into())), Err);
     }
     let table = data::parse(path, text)?;
     let prompt = table.get("prompt").and_then(Value::as_str).ok_or_else(|| SyntaxError::whole("it has no prompt"))?;

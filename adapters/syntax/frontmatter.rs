@@ -157,6 +157,12 @@ impl Frontmatter {
         }
     }
 
+    /// Gives `key` to the entry that has it in another letter case. True if there is one.
+    pub fn respell(&mut self, key: &str) -> bool {
+        let odd = self.entry(key).filter(|entry| entry.key != key).map(|entry| entry.value.clone());
+        odd.map(|value| self.set(key, value)).is_some()
+    }
+
     pub fn remove(&mut self, key: &str) {
         if self.entry(key).is_some() {
             self.retain(|entry| !entry.key.eq_ignore_ascii_case(key));

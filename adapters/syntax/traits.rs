@@ -47,6 +47,13 @@ pub fn read(document: &Document, facts: &DocumentFacts, plugin: &Plugin, tree: &
     traits
 }
 
+/// The keys from which traits are read.
+pub fn keys(facts: &DocumentFacts) -> impl Iterator<Item = &'static str> {
+    let AccessKeys { allowed, denied, read_only, .. } = facts.access;
+    let access = allowed.map(|(key, _)| key).into_iter().chain(denied).chain(read_only.iter().map(|(key, _)| *key));
+    ["name", "description", "model", MANUAL_KEY, "alwaysApply", "inclusion"].into_iter().chain(GLOB_KEYS).chain(access)
+}
+
 /// The items of a list, or of one string with commas between. Commas in braces or brackets do not count.
 pub fn list(value: &Value) -> Vec<String> {
     let Value::String(text) = value else { return json::items(value).iter().filter_map(json::text).collect() };

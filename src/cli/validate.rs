@@ -1,5 +1,6 @@
 //! `validate`.
 
+use std::collections::HashMap;
 use std::io;
 use std::path::PathBuf;
 
@@ -88,6 +89,7 @@ pub fn located(plugins: &[Validation]) -> impl Iterator<Item = (&Validation, Str
 
 fn text(out: &mut Terminal, plugins: &[Validation]) -> io::Result<()> {
     let renderer = if out.colored { Renderer::styled() } else { Renderer::plain() };
+    let mut lines: HashMap<String, Vec<&str>> = HashMap::new();
     for (plugin, file, finding) in located(plugins) {
         let level = match finding.severity {
             Severity::Error => Level::ERROR,
@@ -95,10 +97,10 @@ fn text(out: &mut Terminal, plugins: &[Validation]) -> io::Result<()> {
             Severity::Note => Level::NOTE,
         };
         let (message, file) = (clean(&finding.message), clean(&file));
-        let line = finding
-            .place
-            .line
-            .and_then(|number| Some((number, plugin.text(finding)?.lines().nth(number.checked_sub(1)?)?)));
+        let line = finding.place.line.and_then(|number| {
+            let read = || Vec::from_iter(plugin.text(finding).unwrap_or_default().lines());
+            Some((number, *lines.entry(file.to_string()).or_insert_with(read).get(number.checked_sub(1)?)?))
+        });
         let excerpt = line.map(|(number, text)| {
             (number, clean(&text[..text.floor_char_boundary(400)].replace('\t', "    ")).into_owned())
         });

@@ -90,6 +90,9 @@ impl Conversion {
         if packing == Packing::Vsix {
             return Err(Error::Usage("a .vsix is only read; write a .zip or a .tar.gz".into()));
         }
+        if file.exists() && !file.is_file() {
+            return Err(Error::Usage(format!("{} is not a regular file; choose another -o", file.display())));
+        }
         let files = Mutex::default();
         let mut outcome = self.convert(Some(&files))?;
         let tree = files.into_inner().unwrap_or_else(PoisonError::into_inner);

@@ -29,7 +29,14 @@ pub fn repair(document: &mut Document, facts: &DocumentFacts) -> Vec<Repair> {
         .filter(|_| document.frontmatter.is_present() || document.frontmatter.has_bom())
         .chain(facts.needs);
     let needs: Vec<Need> = needs.copied().collect();
-    needs.into_iter().filter_map(|need| need.unmet(document, facts).and_then(|_| meet(need, document))).collect()
+    let mut repairs: Vec<Repair> =
+        needs.into_iter().filter_map(|need| need.unmet(document, facts).and_then(|_| meet(need, document))).collect();
+    // We read a key in any letter case, but a client that does not would drop its restriction.
+    let respelled = listing(traits::keys(facts).filter(|key| document.frontmatter.respell(key)));
+    repairs.extend(
+        (!respelled.is_empty()).then(|| done("frontmatter", format!("letter case of {respelled} corrected"))).flatten(),
+    );
+    repairs
 }
 
 fn meet(need: Need, document: &mut Document) -> Option<Repair> {

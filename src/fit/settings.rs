@@ -111,11 +111,16 @@ impl Fit<'_> {
     }
 
     fn declare(&mut self, servers: &indexmap::IndexMap<String, Server>, used: Vec<(String, String)>) {
+        let mut optional: HashSet<(&String, &String)> = HashSet::new();
+        for (name, server) in servers {
+            let with_default = server.texts().flat_map(Text::parts).filter_map(|part| match part {
+                Part::Variable { name, default: Some(_) } => Some(name),
+                _ => None,
+            });
+            optional.extend(with_default.chain(server.env.keys()).map(|input| (input, name)));
+        }
         for (input, server) in used.into_iter().filter(|(input, _)| !AMBIENT.contains(&input.as_str())) {
-            let has_default = |part: &Part| matches!(part, Part::Variable { name, default: Some(_) } if *name == input);
-            let required =
-                !servers.get(&server).into_iter().flat_map(Server::texts).flat_map(Text::parts).any(has_default)
-                    && servers.get(&server).is_some_and(|server| !server.env.contains_key(&input));
+            let required = !optional.contains(&(&input, &server));
             let setting = Setting {
                 title: Some(input.clone()),
                 sensitive: is_secret_name(&input),

@@ -39,6 +39,10 @@ impl Plan {
         if Records::read(&self.machine)? != self.before || !self.configs.values().all(is_as_read) {
             return Err(Error::Usage("another program has just changed the same files; try again".into()));
         }
+        let unfinished = self.before.installs.iter().filter(|record| record.unfinished);
+        disk::clear_drafts(
+            unfinished.flat_map(|record| record.files.keys().chain(record.entries.iter().map(|entry| &entry.file))),
+        );
         let mut progress = Progress { files: Journal::new(&store)?, settings: Journal::new(&store)?, calls: 0 };
         self.announce()?;
         if let Err(failure) = self.carry_out(&mut progress) {

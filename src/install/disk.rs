@@ -1,5 +1,6 @@
 //! Writes files one rename at a time, and can put them all back.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -7,6 +8,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 use crate::error::{At, Result};
+use crate::plan::STAGING;
 use crate::tree::File;
 
 /// What was at each path before it was first touched.
@@ -58,10 +60,18 @@ pub fn write(path: &Path, file: Option<&File>, permissions: Option<fs::Permissio
             0o666
         }));
     }
-    let draft = builder.prefix(".plugconv-").tempfile_in(folder)?;
+    let draft = builder.suffix(STAGING).tempfile_in(folder)?;
     file.copy(|_| Ok(draft.as_file()))?;
     permissions.map(|permissions| draft.as_file().set_permissions(permissions)).transpose()?;
     draft.persist(path).map(drop).map_err(|failure| failure.error)
+}
+
+/// Deletes the drafts that a killed run left beside these files.
+pub fn clear_drafts<'a>(files: impl Iterator<Item = &'a PathBuf>) {
+    let folders: HashSet<&Path> = files.filter_map(|file| file.parent()).collect();
+    let entries = folders.into_iter().flat_map(fs::read_dir).flatten().flatten();
+    let drafts = entries.filter(|entry| entry.file_name().to_string_lossy().ends_with(STAGING));
+    drafts.for_each(|draft| _ = fs::remove_file(draft.path()));
 }
 
 /// Writes a file of the user's, which keeps its permissions.

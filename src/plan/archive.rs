@@ -16,9 +16,14 @@ pub fn write(packing: Packing, file: &Path, tree: &Tree) -> Result<()> {
     let folder = target.parent().unwrap_or(&target);
     let pack = || {
         fs::create_dir_all(folder)?;
-        // Made as any other file is, rather than for its owner alone.
+        // The name is fixed, so that the next run clears what a killed one left.
+        let (_lock, name) = (super::lock(folder), format!(".{}", target.file_name().unwrap_or_default().display()));
+        let create = |draft: &Path| {
+            let _ = fs::remove_file(draft);
+            fs::File::create_new(draft)
+        };
         let draft =
-            tempfile::Builder::new().suffix(super::STAGING).make_in(folder, |draft| fs::File::create_new(draft))?;
+            tempfile::Builder::new().prefix(&name).rand_bytes(0).suffix(super::STAGING).make_in(folder, create)?;
         let mut out = BufWriter::new(draft.as_file());
         if packing == Packing::TarGz { tar(&mut out, tree) } else { zip(&mut out, tree) }?;
         out.into_inner()?.sync_all()?;

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 pub use self::apply::{Destination, STAGING, lock};
 pub use self::binary::blob_id;
-pub use self::ledger::{Ledger, stamp};
+pub use self::ledger::{FILE as LEDGER, Ledger, stamp};
 pub use self::patch::{Base, Patch};
 use crate::error::{At, Result};
 use crate::report::{Code, Finding, Place};

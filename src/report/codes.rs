@@ -45,7 +45,7 @@ codes! {
         "Nothing is converted."
         "check the path, or name the right format with --from"
     FileUnreadable "file-unreadable" Stops
-        "A manifest, MCP file or hooks file cannot be read, does not parse, or is past a limit."
+        "A component's file cannot be opened or is past a limit, or a manifest, MCP file or hooks file does not parse."
         "Nothing is converted, since taking the file for empty would lose what it holds."
         "correct the file"
     BadFileName "bad-file-name" Stops
@@ -125,7 +125,7 @@ codes! {
         "The client skips it, mostly without a word."
         "correct the file; plugconv import and export make the smallest repair"
     DocumentUnreadable "document-unreadable" Skips
-        "A skill, command, agent or rule is not UTF-8 text, is TOML that does not parse, or is past the size limit."
+        "A skill, command, agent or rule is not UTF-8 text, has frontmatter that is never closed, or is TOML that does not parse."
         "It is not converted, and travels as a plain file."
         "correct the file, and save it as UTF-8"
     NotDiscovered "not-discovered" Skips
@@ -309,7 +309,7 @@ codes! {
         "They are listed for the target as they are, not converted."
         "convert each in its own repository"
     FilesLeftOut "files-left-out" Informs
-        "The source has .git, .env files, or files that its git rules ignore and git does not track."
+        "The source has .git, .env files, earlier output, or files that its git rules ignore and git does not track."
         "They stay behind, since they are often private."
         "commit a file, or stop ignoring it, if it belongs to the plugin"
     FilesCarried "files-carried" Informs

@@ -3,6 +3,7 @@
 mod archive;
 mod file;
 pub mod git;
+mod outputs;
 mod portability;
 mod repository;
 mod scan;
@@ -53,8 +54,10 @@ pub fn holds_plugins(folder: &Path) -> bool {
 pub enum LeftOut {
     Private,
     Ignored,
-    /// By `--exclude`, or because it is our own output.
+    /// By `--exclude`, or because the output goes there.
     Excluded,
+    /// An earlier run wrote it.
+    Output,
     Outside,
     /// A broken or looping link, or a special file.
     Odd(&'static str),
@@ -168,6 +171,9 @@ impl Folder {
                 LeftOut::Outside => (Code::LinkLeftOut, "It leads out of the source, and is left out.".into()),
                 LeftOut::Odd(what) => (Code::LinkLeftOut, format!("It is {what}, and is left out.")),
                 LeftOut::Unreadable(code, why) => (*code, format!("It cannot be read: {why}.")),
+                LeftOut::Output => {
+                    (Code::FilesLeftOut, "It is the output of an earlier conversion, and is left out.".into())
+                }
                 LeftOut::Private | LeftOut::Ignored | LeftOut::Excluded => return None,
             };
             Some(code.at(Place::file(path), message))

@@ -46,6 +46,7 @@ impl Repository {
         let mut files = folder.tree.only(catalog::paths());
         let (secret_files, _) = crate::secrets::scrub(&mut files);
         let catalogs = catalog::read_all(&files, &mut findings);
+        super::outputs::leave_out(&mut folder, is_plugin, &catalogs);
         let entries = || catalogs.iter().flat_map(|catalog| &catalog.entries);
         let mut places: BTreeMap<String, Option<&Listing>> = BTreeMap::new();
         if !is_plugin || nested {

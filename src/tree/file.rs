@@ -1,4 +1,5 @@
 use std::any::Any;
+use std::borrow::Cow;
 use std::fs;
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
@@ -7,6 +8,9 @@ use std::sync::{Arc, OnceLock};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
 
 use crate::limits;
+
+/// Keeping this many bytes costs less than reading them again.
+const SMALL: u64 = 32 << 10;
 
 /// The contents and executable bit of one file. Cheap to clone.
 #[derive(Clone, Debug)]
@@ -60,20 +64,25 @@ impl File {
 
     /// The whole contents, for a file within the size limit for parsing.
     pub fn bytes(&self) -> io::Result<&[u8]> {
+        Ok(match self.glance()? {
+            Cow::Borrowed(bytes) => bytes,
+            Cow::Owned(bytes) => self.0.bytes.get_or_init(|| bytes),
+        })
+    }
+
+    /// The same for a search. A large file may only be copied afterwards, and so is not kept.
+    pub fn glance(&self) -> io::Result<Cow<'_, [u8]>> {
         let too_large = || io::Error::other(format!("larger than the limit of {} MiB", limits::PARSED_BYTES >> 20));
-        let bytes = match self.0.bytes.get() {
-            Some(bytes) => bytes,
-            None => {
-                let (file, size) = self.open()?;
-                if size > limits::PARSED_BYTES {
-                    return Err(too_large());
-                }
-                let mut bytes = Vec::with_capacity(size as usize);
-                file.take(size).read_to_end(&mut bytes)?;
-                self.0.bytes.get_or_init(|| bytes)
-            }
-        };
-        if bytes.len() as u64 > limits::PARSED_BYTES { Err(too_large()) } else { Ok(bytes) }
+        if let Some(bytes) = self.0.bytes.get() {
+            return if bytes.len() as u64 > limits::PARSED_BYTES { Err(too_large()) } else { Ok(bytes.into()) };
+        }
+        let (file, size) = self.open()?;
+        if size > limits::PARSED_BYTES {
+            return Err(too_large());
+        }
+        let mut bytes = Vec::with_capacity(size as usize);
+        file.take(size).read_to_end(&mut bytes)?;
+        Ok(if size > SMALL { bytes.into() } else { self.0.bytes.get_or_init(|| bytes).into() })
     }
 
     /// The number of bytes.

@@ -103,6 +103,11 @@ pub fn members(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
     value.as_object().into_iter().flatten()
 }
 
+/// The member of this name, else one that differs only in letter case.
+pub fn in_any_case<'a>(value: &'a Value, key: &str) -> Option<&'a Value> {
+    value.get(key).or_else(|| Some(members(value).find(|(own, _)| own.eq_ignore_ascii_case(key))?.1))
+}
+
 pub fn is_text_list(value: &Value) -> bool {
     value.as_array().is_some_and(|items| items.iter().all(Value::is_string))
 }

@@ -24,8 +24,11 @@ pub fn read(entry: &Value, facts: &Facts, plugin: &Plugin, tree: &Tree) -> Optio
     let mut entry = Entry { rest: entry.clone(), facts, plugin, defects: Vec::new() };
     let kinds = ["type", "transport", "transportType"].map(|key| entry.take(key));
     let kind = kinds.iter().flatten().find_map(Value::as_str).unwrap_or_default().to_ascii_lowercase();
-    let mut server = match URL_KEYS.into_iter().find(|key| entry.rest.get(key).is_some_and(Value::is_string)) {
-        Some(key) if entry.rest.get("command").is_none() || !matches!(kind.as_str(), "" | "stdio") => {
+    let mut server = match URL_KEYS
+        .into_iter()
+        .find(|key| json::in_any_case(&entry.rest, key).is_some_and(Value::is_string))
+    {
+        Some(key) if json::in_any_case(&entry.rest, "command").is_none() || !matches!(kind.as_str(), "" | "stdio") => {
             entry.remote(key, &kind)?
         }
         _ => entry.local(tree)?,

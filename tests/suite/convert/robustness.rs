@@ -21,10 +21,10 @@ fn capped(sandbox: &Sandbox, arguments: &str) -> Output {
     output
 }
 
-/// The import fails or warns, and names the file.
+/// The import fails, and names the file.
 #[track_caller]
 fn assert_refused(sandbox: &Sandbox, name: &str) {
-    let output = capped(sandbox, "import src -o out --strict");
+    let output = capped(sandbox, "import src -o out");
     assert!(output.code != 0 && !sandbox.exists("out"), "{}", output.text());
     has(&output.stderr, name);
     assert!(capped(sandbox, "validate src").text().len() < 20_000);
@@ -66,9 +66,7 @@ fn runaway_yaml_is_never_expanded() {
     ];
     each(cases, |keys| {
         let sandbox = plugin("claude", &[(SKILL.0, &format!("---\nname: s\ndescription: d\n{keys}---\n"))]);
-        let output = capped(&sandbox, "import src -o out");
-        assert!(sandbox.contents("out").len() < 2 << 20);
-        lacks(&output.text(), "kept");
+        assert_refused(&sandbox, SKILL.0);
         sandbox.write("hermes/plugin.yaml", format!("name: demo\n{keys}"));
         capped(&sandbox, "import hermes --from hermes");
     });
@@ -234,6 +232,40 @@ fn output_inside_the_source_is_never_read_back() {
         };
         assert!(run() == run());
     });
+}
+
+#[test]
+fn earlier_output_inside_the_source_is_left_out_and_named() {
+    let market = r#"{"name": "m", "owner": {"name": "M"}, "plugins": [{"name": "demo", "source": "./p"}]}"#;
+    let repository = [(".claude-plugin/marketplace.json", market), ("p/skills/s/SKILL.md", SKILL.1)];
+    for sandbox in [plugin("claude", &[SKILL]), Sandbox::with("src", &repository)] {
+        sandbox.ok("export src --to codex -o clean");
+        sandbox.ok("export src --to gemini -o src/build/gemini");
+        has(&sandbox.ok("export src --to codex -o again").text(), "build/gemini");
+        assert!(sandbox.files("again") == sandbox.files("clean"));
+    }
+}
+
+#[test]
+fn an_archive_replaces_a_killed_runs_draft_but_no_pipe() {
+    let sandbox = plugin("claude", &[SKILL]);
+    sandbox.write(".out.zip.plugconv-staging", "half");
+    sandbox.ok("import src -o out.zip");
+    assert!(!sandbox.exists(".out.zip.plugconv-staging"));
+    sandbox.shell("mkfifo pipe.zip");
+    has(&capped(&sandbox, "import src -o pipe.zip").stderr, "not a regular file");
+}
+
+#[test]
+fn a_restriction_in_another_letter_case_is_spelled_as_clients_expect() {
+    let skill = SKILL.1.replace("---\nBody", "Disable-Model-Invocation: true\n---\nBody");
+    let sandbox =
+        plugin("claude", &[(SKILL.0, &skill), ("agents/a.md", "---\nname: a\ndescription: d\nTools: Read\n---\n")]);
+    sandbox.to("copilot");
+    has(&sandbox.read("copilot/skills/s/SKILL.md"), "\ndisable-model-invocation: true\n");
+    has(&sandbox.contents("copilot/agents"), "\ntools:");
+    sandbox.convert("copilot", "claude", "back");
+    sandbox.assert_same("src", "back");
 }
 
 #[test]

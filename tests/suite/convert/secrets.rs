@@ -15,6 +15,13 @@ fn prefixed() -> String {
     format!("{}_{}Zq7x", "ghp", opaque())
 }
 
+fn agent() -> String {
+    format!(
+        "---\ndescription: d\nMcpServers:\n  db:\n    command: x\n    env:\n      API_KEY: {}\n---\nGo.\n",
+        opaque()
+    )
+}
+
 /// No command shows or writes the credential.
 #[track_caller]
 fn assert_no_leak(sandbox: &Sandbox, flags: &str) {
@@ -48,6 +55,8 @@ fn a_literal_credential_becomes_a_variable() {
         ),
         ("claude", json!({"command": "sh", "args": ["-c", format!("API_KEY={secret} exec x")]})),
         ("claude", json!({"type": "http", "url": format!("{url}?api_key={secret}")})),
+        ("claude", json!({"Command": "x", "Env": {"API_KEY": secret}})),
+        ("cursor", json!({"URL": format!("{url}?api_key={secret}")})),
         ("cursor", json!({"url": url, "headers": {"X-Api-Key": secret}})),
         ("cursor", json!({"url": url, "auth": {"CLIENT_ID": "app", "CLIENT_SECRET": secret}})),
         ("codex", json!({"url": url, "http_headers": {"Authorization": format!("Bearer {secret}")}})),
@@ -82,6 +91,9 @@ fn a_credential_leaks_through_no_other_file() {
         ("", vec![(".mcp.json", config.replace("\"command\":\"x\",", ""))]),
         ("", vec![(".mcp.json", config.replace("}}}}", "} oops }}}"))]),
         ("", vec![(".mcp.json", format!("// was {}\n{config}", opaque()))]),
+        ("", vec![(".mcp.json", format!("{{\"mcpServers\": {{\n/*\n\"db\": {server}\n*/\n}}}}"))]),
+        ("", vec![(".mcp.json", format!("{{\"db\": {{\"command\": \"x\"}} //{server}\n}}"))]),
+        ("", vec![("agents/a.md", agent())]),
         ("", vec![(".mcp.json", config.clone()), ("README.md", format!("Use {}\n", opaque()))]),
         ("", vec![(".mcp.json", config.clone()), ("commands/c.md", format!("Use {}\n", opaque()))]),
     ];
@@ -90,6 +102,29 @@ fn a_credential_leaks_through_no_other_file() {
         files.iter().for_each(|(path, text)| sandbox.write(&format!("src/{path}"), text));
         assert_no_leak(&sandbox, flags);
     });
+}
+
+#[test]
+fn a_credential_leaks_in_no_other_encoding() {
+    let config = json!({"mcpServers": {"db": {"command": "x", "env": {"API_KEY": opaque()}}}}).to_string();
+    let encodings: [fn(&str) -> Vec<u8>; 3] = [
+        |text| [text.as_bytes(), b"// caf\xe9"].concat(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ];
+    for encode in encodings {
+        each(
+            [(".cursor/mcp.json", config.clone()), ("agents/a.md", agent()), ("README.md", opaque())],
+            |(path, text)| {
+                let sandbox =
+                    plugin("claude", &[SKILL, (".mcp.json", if path == "README.md" { &config } else { "{}" })]);
+                sandbox.write(&format!("src/{path}"), encode(&text));
+                sandbox.to("codex").finding("secret-replaced");
+                let written: Vec<u8> = sandbox.files("codex").into_values().flat_map(|(bytes, _)| bytes).collect();
+                lacks(&String::from_utf8_lossy(&written).replace('\0', ""), &opaque());
+            },
+        );
+    }
 }
 
 #[test]

@@ -158,3 +158,13 @@ fn records_from_a_newer_version_are_left_alone() {
     machine.write(&format!("{STORE}/installs.json"), r#"{"version": 2}"#);
     machine.refuses(2, "install notes --to cursor", "newer plugconv");
 }
+
+#[test]
+fn a_killed_runs_drafts_go_with_the_plugin() {
+    let machine = Machine::new();
+    machine.ok("install style --to cursor");
+    machine.edit("home/.local/share/plugconv/installs.json", "\"client\":", "\"unfinished\": true, \"client\":");
+    machine.write("home/.cursor/plugins/local/style/rules/.tmp123456.plugconv-staging", "half");
+    machine.ok("remove style");
+    assert!(!machine.exists("home/.cursor/plugins/local/style"));
+}

@@ -1,5 +1,7 @@
 //! User settings as a JSON Schema of an object.
 
+use std::collections::HashSet;
+
 use serde_json::{Value, json};
 
 use super::json;
@@ -9,7 +11,7 @@ use crate::model::{Key, Kind, Object, Plugin, Setting};
 
 pub fn read_schema(reader: &mut Reader, pointer: &str) {
     let schema = json::take(&mut reader.manifest, pointer).unwrap_or_default();
-    let required = json::items(schema.get("required").unwrap_or_default());
+    let required: HashSet<&str> = json::texts(&schema, "/required").collect();
     for (key, property) in json::members(schema.get("properties").unwrap_or_default()) {
         let mut rest = property.as_object().cloned().unwrap_or_default();
         let mut take = |key: &str| rest.shift_remove(key);
@@ -19,7 +21,7 @@ pub fn read_schema(reader: &mut Reader, pointer: &str) {
             title: text(take("title")),
             description: text(take("description")),
             sensitive: take("writeOnly").map_or_else(|| crate::secrets::is_secret_name(key), |flag| flag == true),
-            required: required.contains(&json!(key)),
+            required: required.contains(key.as_str()),
             default: take("default"),
             choices: take("enum").and_then(|choices| choices.as_array().cloned()),
             extra: (!rest.is_empty()).then_some((reader.facts.format, rest)).into_iter().collect(),

@@ -24,8 +24,39 @@ pub struct Renamed {
     pub ambiguous: Option<Finding>,
 }
 
+/// A component under a name that it may not have had.
+struct Newcomer<'a> {
+    /// The records that go by that name now.
+    label: Option<&'a str>,
+    component: Component<'a>,
+    marks: Marks,
+}
+
 /// Gives the records of each missing component to the one newcomer that has its mark. `None` if there is no such one.
 pub fn follow(plugin: &Plugin, records: &[Record]) -> Option<Renamed> {
+    let (strayed, newcomers) = displaced(plugin, records)?;
+    let (pairs, ambiguous) = pair_up(&strayed, &newcomers);
+    let heirs: HashMap<&str, Component> = pairs.iter().map(|(label, heir)| (*label, heir.component)).collect();
+    let ousted: HashSet<&str> = pairs.values().filter_map(|heir| heir.label).collect();
+    let (keys, mut labels) = (keys(records), HashMap::new());
+    let inherited = |old: &Record| {
+        let new = match heirs.get(&*old.component) {
+            Some(heir) => handed_to(*heir, keys[&*old.component], old),
+            None if ousted.contains(&*old.component) => set_aside(old),
+            None => return old.clone(),
+        };
+        labels.insert(old.component.clone(), new.component.clone());
+        new
+    };
+    let records = (!heirs.is_empty() || !ambiguous.is_empty()).then(|| records.iter().map(inherited).collect())?;
+    let ambiguous = ambiguous
+        .first()
+        .map(|_| Code::RenameAmbiguous.say(format!("It is not clear what became of {}.", listing(&ambiguous))));
+    Some(Renamed { records, labels, ambiguous })
+}
+
+/// The labels whose component is no longer under its name, and the components that they may have become.
+fn displaced<'a>(plugin: &'a Plugin, records: &'a [Record]) -> Option<(IndexMap<&'a str, Marks>, Vec<Newcomer<'a>>)> {
     let mut strayed = Some(noted(records)).filter(|noted| !noted.is_empty())?;
     let best = |marks: &Marks| marks.iter().flatten().next().cloned();
     let mut unsure = Vec::new();
@@ -48,44 +79,38 @@ pub fn follow(plugin: &Plugin, records: &[Record]) -> Option<Renamed> {
         let marks = marks(component);
         match label.filter(|_| !marks.iter().flatten().any(|mark| lost.contains(mark))) {
             Some(edited) => _ = strayed.swap_remove(edited),
-            None => newcomers.push((label, component, marks)),
+            None => newcomers.push(Newcomer { label, component, marks }),
         }
     }
+    Some((strayed, newcomers))
+}
+
+/// Pairs labels and newcomers by a mark that only they share, the exact one first. Also returns the labels that fit several.
+fn pair_up<'a>(
+    strayed: &IndexMap<&'a str, Marks>,
+    newcomers: &'a [Newcomer],
+) -> (HashMap<&'a str, &'a Newcomer<'a>>, Vec<&'a str>) {
     let (mut heirs, mut taken, mut ambiguous) = (HashMap::new(), HashSet::new(), Vec::new());
     for rank in 0..MARKS.len() {
         let mut sides: IndexMap<&String, (Vec<&str>, Vec<usize>)> = IndexMap::new();
         for (label, marks) in strayed.iter().filter(|(label, _)| !heirs.contains_key(*label)) {
             marks[rank].iter().for_each(|mark| sides.entry(mark).or_default().0.push(label));
         }
-        for (index, (.., marks)) in newcomers.iter().enumerate().filter(|(index, _)| !taken.contains(index)) {
+        for (index, Newcomer { marks, .. }) in newcomers.iter().enumerate().filter(|(index, _)| !taken.contains(index))
+        {
             marks[rank].as_ref().and_then(|mark| sides.get_mut(mark)).into_iter().for_each(|side| side.1.push(index));
         }
         ambiguous.clear();
         for (labels, found) in sides.into_values() {
             match (&labels[..], &found[..]) {
-                ([label], [index]) => _ = (heirs.insert(*label, newcomers[*index].1), taken.insert(*index)),
+                ([label], [index]) => _ = (heirs.insert(*label, &newcomers[*index]), taken.insert(*index)),
                 (_, []) => {}
-                _ => ambiguous.extend(labels.into_iter().map(str::to_owned)),
+                _ => ambiguous.extend(labels),
             }
         }
     }
-    let ousted: HashSet<&str> = taken.into_iter().filter_map(|index| newcomers[index].0).collect();
-    let (keys, mut labels) = (keys(records), HashMap::new());
-    let inherited = |old: &Record| {
-        let new = match heirs.get(&*old.component) {
-            Some(heir) => handed_to(*heir, keys[&*old.component], old),
-            None if ousted.contains(&*old.component) => set_aside(old),
-            None => return old.clone(),
-        };
-        labels.insert(old.component.clone(), new.component.clone());
-        new
-    };
-    let records = (!heirs.is_empty() || !ambiguous.is_empty()).then(|| records.iter().map(inherited).collect())?;
-    ambiguous.sort();
-    let ambiguous = ambiguous
-        .first()
-        .map(|_| Code::RenameAmbiguous.say(format!("It is not clear what became of {}.", listing(&ambiguous))));
-    Some(Renamed { records, labels, ambiguous })
+    ambiguous.sort_unstable();
+    (heirs, ambiguous)
 }
 
 /// `was` is the key that the record's component had in the files.

@@ -1,5 +1,7 @@
 //! Never more access: an agent's limits are said in the target's terms, or the agent is held back.
 
+use std::collections::BTreeSet;
+
 use super::Fit;
 use crate::adapters::syntax::{tools, traits};
 use crate::client::{AccessKeys, DocumentFacts, Need};
@@ -38,10 +40,8 @@ impl Fit<'_> {
                 format!("{} has no tool list for the {} {name}, which gains {now}.", self.facts().title, key.0);
             self.report(key, Code::AccessWidened, message);
         } else {
-            let kept = granted.allowed.as_deref().unwrap_or_default();
-            let lost = listing(
-                wanted.allowed.iter().flatten().filter(|tool| !kept.contains(tool) && !wanted.denied.contains(tool)),
-            );
+            let known: BTreeSet<&Tool> = granted.allowed.iter().flatten().chain(&wanted.denied).collect();
+            let lost = listing(wanted.allowed.iter().flatten().filter(|tool| !known.contains(tool)));
             self.fate(key).explained.push("access");
             if !lost.is_empty() {
                 self.note(key, &[], format!("has no equivalent of {lost}"));

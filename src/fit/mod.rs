@@ -16,6 +16,8 @@ mod strays;
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
+use indexmap::IndexSet;
+
 pub use self::{
     moves::Moves,
     repairs::SKILL_KEYS,
@@ -50,7 +52,7 @@ impl Brief<'static> {
 #[derive(Clone, Debug, Default)]
 pub struct Fate {
     pub outcome: Outcome,
-    pub notes: Vec<String>,
+    pub notes: IndexSet<String>,
     /// Fields whose difference the notes already account for.
     pub explained: Vec<&'static str>,
 }
@@ -137,9 +139,7 @@ impl Fit<'_> {
     fn note(&mut self, key: &Key, fields: &[&'static str], note: impl Into<String>) {
         let (fate, note) = (self.fate(key), note.into());
         fate.explained.extend(fields);
-        if !note.is_empty() && !fate.notes.contains(&note) {
-            fate.notes.push(note);
-        }
+        fate.notes.extend(Some(note).filter(|note| !note.is_empty()));
     }
 
     fn report(&mut self, key: &Key, code: Code, message: impl Into<String>) {
@@ -147,7 +147,7 @@ impl Fit<'_> {
     }
 
     fn deactivate(&mut self, key: &Key, name: &str, code: Code, why: &str) {
-        *self.fate(key) = Fate { outcome: Outcome::Inactive, notes: vec![why.to_owned()], explained: Vec::new() };
+        *self.fate(key) = Fate { outcome: Outcome::Inactive, notes: [why.to_owned()].into(), explained: Vec::new() };
         self.report(key, code, format!("The {} {name} is inactive: {why}.", key.0));
     }
 
@@ -163,7 +163,7 @@ impl Fit<'_> {
             );
         } else {
             *self.fate(key) =
-                Fate { outcome: Outcome::HeldBack, notes: vec![format!("it could {gain}")], explained: Vec::new() };
+                Fate { outcome: Outcome::HeldBack, notes: [format!("it could {gain}")].into(), explained: Vec::new() };
             let message = format!("The {kind} {name} is held back: {title} would let it {gain}.");
             self.report(key, Code::HeldBack, message);
         }

@@ -154,6 +154,7 @@ impl Fit<'_> {
             server.options.get_disjoint_mut([&ServerOption::AllowedTools, &ServerOption::DeniedTools])
             && !has(ServerOption::DeniedTools)
         {
+            let denied: std::collections::HashSet<&String> = denied.iter().collect();
             allowed.retain(|tool| !denied.contains(tool));
             server.options.shift_remove(&ServerOption::DeniedTools);
         }

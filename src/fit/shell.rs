@@ -1,5 +1,9 @@
 //! Local servers: their folders and variables, through `sh -c` only where nothing else works.
 
+use std::collections::HashSet;
+
+use indexmap::IndexSet;
+
 use super::Fit;
 use crate::adapters::syntax::hooks::command::quote;
 use crate::client::{CommandStyle, ServerFacts, Variables};
@@ -51,9 +55,9 @@ impl Fit<'_> {
             && server.words().all(works)
             && server.env.iter().all(|(n, v)| settable(n, v)))
         {
-            let exported: Vec<String> =
+            let exported: HashSet<String> =
                 server.env.iter().filter(|(n, v)| !settable(n, v)).map(|(name, _)| name.clone()).collect();
-            *server = Wrapper { facts, plugin: &self.plugin, start, given: Vec::new(), read: Vec::new() }
+            *server = Wrapper { facts, plugin: &self.plugin, start, given: IndexSet::new(), read: Vec::new() }
                 .wrap(server, &exported);
             self.note(key, &["command", "args", "env", "cwd"], "starts through sh");
             self.report(
@@ -143,13 +147,13 @@ struct Wrapper<'a> {
     facts: &'a ServerFacts,
     plugin: &'a Plugin,
     start: Text,
-    given: Vec<Part>,
+    given: IndexSet<Part>,
     /// The user's variables that the script reads.
     read: Vec<String>,
 }
 
 impl Wrapper<'_> {
-    fn wrap(mut self, server: &Server, exported: &[String]) -> Server {
+    fn wrap(mut self, server: &Server, exported: &HashSet<String>) -> Server {
         let mut steps = Vec::new();
         let uses = |folder| server.needs(folder) || server.cwd != self.start && server.cwd.uses(folder);
         if let Some((folder, below)) =
@@ -194,10 +198,7 @@ impl Wrapper<'_> {
         match part {
             Part::Literal(text) => quote(text),
             _ if self.facts.fills(part) => {
-                if !self.given.contains(part) {
-                    self.given.push(part.clone());
-                }
-                let number = 1 + self.given.iter().position(|given| given == part).unwrap_or_default();
+                let number = 1 + self.given.insert_full(part.clone()).0;
                 if number < 10 { format!("\"${number}\"") } else { format!("\"${{{number}}}\"") }
             }
             Part::Folder(folder) => format!("\"${}\"", variable(*folder)),

@@ -1,16 +1,15 @@
 //! `plugconv.toml`: the clients that a plugin serves, and how they deliberately differ.
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::adapters::Format;
 use crate::adapters::syntax::{BOM, SyntaxError, data, line_end};
-use crate::carry::{self, Record};
+use crate::carry::Record;
 use crate::client::Client;
-use crate::model::{Plugin, is_default};
-use crate::report::{Code, Finding, Place};
+use crate::model::is_default;
 use crate::stored::{self, Versioned};
 
 pub const CONFIG: &str = "plugconv.toml";
@@ -149,26 +148,6 @@ impl Config {
             Difference { client, component, field, standard: written, own: original }
         }));
         others
-    }
-
-    /// The differences in a server's credentials or restrictions that are not in `restored`.
-    pub fn lapsed(&self, client: Option<Format>, restored: &Plugin) -> Vec<Finding> {
-        fn holds(whole: &Value, part: &Value) -> bool {
-            let has = |(key, member)| whole.get(key).is_some_and(|own| holds(own, member));
-            part.as_object().map_or(whole == part, |members| members.iter().all(has))
-        }
-        let lapsed = |Record { component, field, original, .. }| {
-            let (name, original) = (component.strip_prefix("server ")?, original?);
-            let matters =
-                field.is_empty() || ["/env", "/headers", "/options"].iter().any(|part| field.starts_with(part));
-            let server = restored.servers.get(name).filter(|_| matters).map(carry::fields);
-            let present = server.as_ref().and_then(|server| server.pointer(&field));
-            (matters && present.is_none_or(|present| !holds(present, &original))).then(|| name.to_owned())
-        };
-        let say = |name| {
-            Code::DifferenceLapsed.at(Place::file(CONFIG), format!("A difference for server {name} no longer applies."))
-        };
-        self.records(client).filter_map(lapsed).collect::<IndexSet<String>>().into_iter().map(say).collect()
     }
 
     pub fn records(&self, client: Option<Format>) -> impl Iterator<Item = Record> {

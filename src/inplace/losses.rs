@@ -87,11 +87,11 @@ fn is_displaced(own: Component, shared: Component, now: Component) -> bool {
     let changes = |other| {
         let matters =
             |found: &Difference| !found.adds && ["command", "args", "env", "url", "body"].contains(&found.field);
-        compare::components(own, other).into_iter().filter(matters)
+        compare::components(own, other).into_iter().filter(matters).map(|found| found.text).collect::<HashSet<_>>()
     };
     let is_variant =
         matches!(own, Component::Server(..)) || matches!(own, Component::Document(_)) && own.key() != shared.key();
-    is_variant && changes(shared).any(|change| changes(now).any(|same| same == change))
+    is_variant && !changes(shared).is_disjoint(&changes(now))
 }
 
 /// The commands, agents and rules that a client finds twice.

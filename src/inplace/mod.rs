@@ -6,6 +6,7 @@ mod adopt;
 pub mod audit;
 pub mod catalogs;
 mod config;
+mod differences;
 mod generate;
 mod losses;
 mod serve;

@@ -10,9 +10,8 @@ use super::config::{CONFIG, Config, Serving};
 use super::truth::is_incidental;
 use crate::adapters::Format;
 use crate::adapters::syntax::{SyntaxError, json};
-use crate::carry::renames::{self, Renamed};
 use crate::carry::{self, Home, Record};
-use crate::model::{Plugin, SKILL_FILE, is_default};
+use crate::model::{SKILL_FILE, is_default};
 use crate::report::{Code, Finding, Place};
 use crate::stored::{self, Versioned};
 use crate::tree::{File, Tree, digest, path};
@@ -96,27 +95,6 @@ impl Stored {
     pub fn records(&self, format: Option<Format>) -> Vec<Record> {
         let hidden = format.map_or(Some(&self.state.records), |format| self.state.variants.get(&format));
         self.config.records(format).chain(hidden.into_iter().flatten().cloned()).collect()
-    }
-
-    /// Gives the differences of each renamed component its new name, and notes what it is known by now.
-    pub fn follow_renames(&mut self, format: Option<Format>, plugin: &Plugin) -> Option<Finding> {
-        let records = self.records(format);
-        let Renamed { mut records, labels, ambiguous } =
-            renames::follow(plugin, &records).unwrap_or(Renamed { records, ..Renamed::default() });
-        let homes = self.state.homes.iter_mut().filter(|home| format.is_none_or(|format| home.format == format));
-        for label in homes.flat_map(|home| &mut home.exempt) {
-            labels.get(label).into_iter().for_each(|new| label.clone_from(new));
-        }
-        carry::anchor(plugin.components(), &mut records);
-        let mut records = records.into_iter();
-        let readable = self.config.differences.iter_mut().filter(|difference| difference.client == format);
-        readable.zip(&mut records).for_each(|(difference, record)| difference.component = record.component);
-        match format {
-            Some(format) => _ = self.state.variants.insert(format, records.collect()),
-            None => self.state.records = records.collect(),
-        }
-        self.state.variants.retain(|_, records| !records.is_empty());
-        ambiguous
     }
 
     /// Whether a file is one that people write, rather than generated or our own.

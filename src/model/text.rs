@@ -9,7 +9,7 @@ use crate::tree::path;
 #[serde(into = "String", from = "String")]
 pub struct Text(Vec<Part>);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Part {
     Literal(String),
     Folder(Folder),
@@ -17,7 +17,7 @@ pub enum Part {
     Setting(String),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Folder {
     /// Where the plugin is installed.
     Root,

@@ -48,7 +48,7 @@ pub fn account(source: &Source, plugin: &Plugin, fit: &Fit, loaded: &Parsed) -> 
             own.push(Finding { place, components: vec![key.clone()], fix, ..(*fault).clone() });
         }
         let arrived = targets.iter().filter(|key| !skipped.contains_key(key)).find_map(|key| present.get(key));
-        let mut details = fate.notes.clone();
+        let mut details = Vec::from_iter(fate.notes.clone());
         let status = match (arrived, &fate.outcome) {
             (None, Outcome::HeldBack) => Status::HeldBack,
             (None, Outcome::Absorbed) => Status::Changed,

@@ -9,11 +9,11 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::adopt::is_lower;
 use super::truth::{own_hooks, sources, standard_plugin};
-use super::{CONFIG, Serving, Stored};
+use super::{Serving, Stored};
 use crate::adapters::Format;
 use crate::adapters::syntax::reader::Parsed;
 use crate::adapters::syntax::{data, json};
-use crate::carry::{self, Home};
+use crate::carry::Home;
 use crate::fit::Fit;
 use crate::model::{HookSet, Id, Key, Kind, Metadata, Plugin};
 use crate::report::{Code, Finding, Place};
@@ -82,7 +82,7 @@ pub fn generate(tree: &Tree, earlier: &Tree, stored: &Stored, folder: &Folder) -
     common.files = common.files.filter(|file| !hook_files.contains(file));
     let mut now = stored.clone();
     findings.extend(now.follow_renames(None, &common));
-    let (metadata, common) = (common.metadata.clone(), restored(common, &now, None, &mut findings));
+    let (metadata, common) = (common.metadata.clone(), now.restored(common, None, &mut findings));
     findings.extend(Format::all().filter_map(|format| now.follow_renames(Some(format), &common)));
     let out = Generated { tree: kept, metadata, findings, hook_files, ..Generated::default() };
     if out.findings.iter().any(Finding::is_error) {
@@ -119,26 +119,9 @@ fn orphaned(before: &[HookSet], after: Vec<HookSet>) -> impl Iterator<Item = Fin
     gone.map(|set| Code::HooksOrphaned.at(Place::file(set.format.manifest()), MESSAGE))
 }
 
-/// The plugin with the differences of one format, or with those of all.
-fn restored(mut plugin: Plugin, stored: &Stored, format: Option<Format>, findings: &mut Vec<Finding>) -> Plugin {
-    match carry::restore(&mut plugin, &stored.records(format), &Tree::default()) {
-        Ok(restored) => {
-            const REAIM: &str =
-                "if the new host should get them, delete the server's origin record in dev.plugconv/sync.json";
-            let advised = |finding: Finding| {
-                if finding.code == Code::CredentialDropped { finding.with_fix(REAIM) } else { finding }
-            };
-            findings.extend(restored.findings.into_iter().map(advised).chain(stored.config.lapsed(format, &plugin)));
-        }
-        Err(cause) => findings
-            .push(Code::FileUnreadable.at(Place::file(CONFIG), format!("A difference makes no sense: {cause}."))),
-    }
-    plugin
-}
-
 impl Generator<'_> {
     fn plugin_for(&mut self, format: Format) -> Plugin {
-        let mut plugin = restored(self.common.clone(), self.stored, Some(format), &mut self.out.findings);
+        let mut plugin = self.stored.restored(self.common.clone(), Some(format), &mut self.out.findings);
         let manifest = format.detect(self.earlier).and_then(|file| Some((data::at(self.earlier, &file)?, file)));
         let released = manifest.and_then(|(manifest, file)| Some((json::text(manifest.get("version")?)?, file)));
         if let Some((released, file)) =

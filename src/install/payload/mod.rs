@@ -102,7 +102,7 @@ impl Order<'_> {
                     _ if notes.is_empty() && became.is_none_or(|new| new.kind == id.kind) => Status::Kept,
                     _ => Status::Changed,
                 },
-                notes.clone(),
+                Vec::from_iter(notes.clone()),
             );
             if *outcome == Outcome::Stays {
                 details.push(format!("{} has no place for it", self.target.title));

@@ -94,7 +94,7 @@ impl Order<'_> {
             let (key, why) =
                 (Key(Kind::Server, name), format!("{} has no project folder to give it", self.target.title));
             fit.findings.push(Code::ServerInactive.say(format!("The {key} is inactive: {why}.")).about([key.clone()]));
-            fit.fates.insert(key, Fate { outcome: Outcome::Inactive, notes: vec![why], ..Fate::default() });
+            fit.fates.insert(key, Fate { outcome: Outcome::Inactive, notes: [why].into(), ..Fate::default() });
         }
         let entries = host.entries(&mut fit);
         let mut payload = Payload::needing(&fit.plugin, self.report(plugin, &fit, |key| key));

@@ -78,10 +78,10 @@ def test_an_entrys_agents_add_to_the_default_ones(step: str, tmp_path: Path) -> 
     catalog = {"name": "sky", "owner": {"name": "Example"}, "plugins": [entry]}
     write_json(market / CATALOGS["claude"], catalog)
     if step == "export":
-        subprocess.run([plugconv, "import", market, "-o", tmp_path / "standard"], check=True)
-        market = tmp_path / "back"
-        export = ["export", tmp_path / "standard", "--to", "claude", "-o", market]
-        subprocess.run([plugconv, *export], check=True)
+        standard, back = tmp_path / "standard", tmp_path / "back"
+        subprocess.run([plugconv, "import", market, "-o", standard], check=True)
+        subprocess.run([plugconv, "export", standard, "--to", "claude", "-o", back], check=True)
+        market = back
     if step == "sync":
         subprocess.run([plugconv, "migrate", market, "--write", "--allow-dirty"], check=True)
         manifest = market / "stars" / "plugin.json"

@@ -221,7 +221,10 @@ impl Frontmatter {
 
     /// Makes sure that there are fences, and that each entry has its own text.
     fn edit(&mut self) -> &mut Vec<Entry> {
-        if !self.is_present() || self.entries.iter().any(|entry| !entry.stands_alone()) {
+        // No entry can follow an empty map, `{}`.
+        let is_content = |line: &str| line.trim_start().starts_with(|first| first != '#');
+        let is_closed = self.entries.is_empty() && self.start.lines().skip(1).any(is_content);
+        if !self.is_present() || is_closed || self.entries.iter().any(|entry| !entry.stands_alone()) {
             (self.start, self.end) = ("---\n".into(), "---\n".into());
             self.entries = Arc::new(self.entries.iter().map(|e| self.printed(&e.key, e.value.clone())).collect());
         }

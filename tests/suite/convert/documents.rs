@@ -285,3 +285,11 @@ fn a_guard_in_a_skills_frontmatter_is_not_passed_off_as_working() {
         has(&report.all("warning"), "hook");
     });
 }
+
+#[test]
+fn an_empty_map_as_frontmatter_makes_way_for_entries() {
+    let sandbox = plugin("claude", &[(SKILL.0, "---\n{}\n---\nDoes it.\n")]);
+    sandbox.to("codex");
+    assert_eq!(sandbox.loads("codex", "codex", "skills"), ["s"]);
+    lacks(&sandbox.read("codex/skills/s/SKILL.md"), "{}");
+}

@@ -105,11 +105,7 @@ fn split(path: &str, text: &str) -> Result<(Frontmatter, Arc<str>), SyntaxError>
     }
     let table = data::parse(path, text)?;
     let prompt = table.get("prompt").and_then(Value::as_str).ok_or_else(|| SyntaxError::whole("it has no prompt"))?;
-    let mut frontmatter = Frontmatter::default();
-    json::members(&table)
-        .filter(|(key, _)| *key != "prompt")
-        .for_each(|(key, value)| frontmatter.set(key, value.clone()));
-    Ok((frontmatter, prompt.into()))
+    Ok((json::members(&table).filter(|(key, _)| *key != "prompt").collect(), prompt.into()))
 }
 
 /// The name that a client gives the file at `path`, which it found below `root`.

@@ -147,14 +147,13 @@ impl Frontmatter {
 
     pub fn set(&mut self, key: &str, value: impl Into<Value>) {
         let entry = self.printed(key, value.into());
-        let entries = self.edit();
-        match entries.iter().position(|old| old.key.eq_ignore_ascii_case(key)) {
+        self.edit(|entries| match entries.iter().position(|old| old.key.eq_ignore_ascii_case(key)) {
             Some(index) => {
                 entries.retain(|old| !old.key.eq_ignore_ascii_case(key));
                 entries.insert(index, entry);
             }
             None => entries.insert(if key == "name" { 0 } else { entries.len() }, entry),
-        }
+        });
     }
 
     /// Gives `key` to the entry that has it in another letter case. True if there is one.
@@ -170,7 +169,7 @@ impl Frontmatter {
     }
 
     pub fn retain(&mut self, keep: impl FnMut(&Entry) -> bool) {
-        self.edit().retain(keep);
+        self.edit(|entries| entries.retain(keep));
     }
 
     pub fn remove_bom(&mut self) {
@@ -181,16 +180,16 @@ impl Frontmatter {
     pub fn repair(&mut self) {
         let mut keys = HashSet::new();
         let last_of_each = self.entries.iter().rev().filter(|entry| keys.insert(&entry.key));
-        let valid = |entry: &Entry| match entry.sloppy || entry.has_tab() || !entry.stands_alone() {
+        let valid = |entry: &Entry| match entry.sloppy || entry.has_tab() || entry.text.is_empty() {
             true => self.printed(&entry.key, entry.value.clone()),
             false => entry.clone(),
         };
         let mut entries: Vec<Entry> = last_of_each.map(valid).collect();
         entries.reverse();
-        *self.edit() = entries;
         self.start = format!("---{}", self.line_end());
         self.end = self.end.replace("...", "---");
         self.fault = None;
+        self.edit(|old| *old = entries);
     }
 
     /// The whole file.
@@ -219,16 +218,38 @@ impl Frontmatter {
         }
     }
 
-    /// Makes sure that there are fences, and that each entry has its own text.
-    fn edit(&mut self) -> &mut Vec<Entry> {
-        // No entry can follow an empty map, `{}`.
-        let is_content = |line: &str| line.trim_start().starts_with(|first| first != '#');
-        let is_closed = self.entries.is_empty() && self.start.lines().skip(1).any(is_content);
-        if !self.is_present() || is_closed || self.entries.iter().any(|entry| !entry.stands_alone()) {
+    /// The other entries keep their text, unless it depended on what changed: flow style, an alias, a `...`.
+    fn edit(&mut self, change: impl FnOnce(&mut Vec<Entry>)) {
+        change(Arc::make_mut(&mut self.entries));
+        if !self.is_present() || !self.reads_back() {
             (self.start, self.end) = ("---\n".into(), "---\n".into());
             self.entries = Arc::new(self.entries.iter().map(|e| self.printed(&e.key, e.value.clone())).collect());
         }
-        Arc::make_mut(&mut self.entries)
+    }
+
+    /// Whether the text says what the entries do, with no new fault.
+    fn reads_back(&self) -> bool {
+        let read = Self::split(&self.join("")).0;
+        (read.fault.is_none() || self.fault.is_some()) && read.members().eq(self.members())
+    }
+
+    fn members(&self) -> impl Iterator<Item = (&String, &Value)> {
+        self.entries.iter().map(|entry| (&entry.key, &entry.value))
+    }
+}
+
+/// The same as a `set` of each, in one edit.
+impl<'a> FromIterator<(&'a String, &'a Value)> for Frontmatter {
+    fn from_iter<I: IntoIterator<Item = (&'a String, &'a Value)>>(members: I) -> Self {
+        let mut frontmatter = Self::default();
+        let entry =
+            |(key, value): (&String, &Value)| (key.to_ascii_lowercase(), frontmatter.printed(key, value.clone()));
+        let mut by_key: IndexMap<String, Entry> = members.into_iter().map(entry).collect();
+        by_key.sort_by_key(|_, entry| entry.key != "name");
+        if !by_key.is_empty() {
+            frontmatter.edit(|entries| entries.extend(by_key.into_values()));
+        }
+        frontmatter
     }
 }
 
@@ -254,11 +275,6 @@ impl Entry {
 
     pub fn is_sloppy_paragraph(&self) -> bool {
         self.sloppy && self.text.trim_end().contains('\n')
-    }
-
-    /// Whether it has a text of its own, after which another entry can follow. `...` ends a YAML document.
-    fn stands_alone(&self) -> bool {
-        !self.text.is_empty() && !self.text.contains("\n...")
     }
 
     fn has_tab(&self) -> bool {

@@ -154,6 +154,8 @@ fn is_typed(text: &str) -> bool {
 /// One member in block style, which the strictest readers of frontmatter need.
 pub fn print_member(key: &str, value: &Value, indent: usize) -> String {
     let (margin, key) = (" ".repeat(indent), print_text(key));
+    // YAML looks no further than 1,024 characters for the colon of a key without a `?`.
+    let key = if key.len() < 1024 { key } else { format!("? {key}\n{margin}") };
     match value {
         Value::Object(map) if !map.is_empty() => {
             let members: String = map.iter().map(|(key, item)| print_member(key, item, indent + 2)).collect();

@@ -19,10 +19,7 @@ pub fn add<'r>(
     text: &str,
     kept: &[&str],
 ) -> Option<&'r mut Document> {
-    let mut frontmatter = Frontmatter::default();
-    json::members(data)
-        .filter(|(key, _)| kept.contains(&key.as_str()))
-        .for_each(|(k, v)| frontmatter.set(k, v.clone()));
+    let frontmatter = json::members(data).filter(|(key, _)| kept.contains(&key.as_str())).collect();
     let (file, number) = (place.file.as_deref().unwrap_or_default(), reader.out.plugin.documents.len());
     let path = format!("{}/{}-{number}.md", path::join(path::parent(file), path::stem(file)), name::slug(name, ""));
     let body = body::tagged(format!("{}\n", text.trim()).into(), reader.facts, kind);

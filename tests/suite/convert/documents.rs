@@ -287,9 +287,18 @@ fn a_guard_in_a_skills_frontmatter_is_not_passed_off_as_working() {
 }
 
 #[test]
-fn an_empty_map_as_frontmatter_makes_way_for_entries() {
-    let sandbox = plugin("claude", &[(SKILL.0, "---\n{}\n---\nDoes it.\n")]);
-    sandbox.to("codex");
-    assert_eq!(sandbox.loads("codex", "codex", "skills"), ["s"]);
-    lacks(&sandbox.read("codex/skills/s/SKILL.md"), "{}");
+fn an_edit_leaves_valid_yaml_where_other_entries_depended_on_the_text() {
+    let long = "k".repeat(1100);
+    let cases = [
+        ("{}\n".into(), String::new()),
+        ("name: &n S\ntitle: *n\n".into(), "title: S\n".into()),
+        ("  ? # Nothing.\n...\n".into(), "\"null\": null\n".into()),
+        (format!("{long}: a\n"), format!("? {long}\n: a\n")),
+    ];
+    each(cases, |(head, kept): (String, String)| {
+        let sandbox = plugin("claude", &[(SKILL.0, &format!("---\n{head}---\nDoes it.\n"))]);
+        sandbox.ok("import src -o new");
+        let expected = format!("---\nname: s\n{kept}description: Does it.\n---\nDoes it.\n");
+        assert_eq!(sandbox.read("new/skills/s/SKILL.md"), expected);
+    });
 }

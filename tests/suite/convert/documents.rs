@@ -287,6 +287,14 @@ fn a_guard_in_a_skills_frontmatter_is_not_passed_off_as_working() {
 }
 
 #[test]
+fn an_empty_map_as_frontmatter_makes_way_for_entries() {
+    let sandbox = plugin("claude", &[(SKILL.0, "---\n{}\n---\nDoes it.\n")]);
+    sandbox.to("codex");
+    assert_eq!(sandbox.loads("codex", "codex", "skills"), ["s"]);
+    lacks(&sandbox.read("codex/skills/s/SKILL.md"), "{}");
+}
+
+#[test]
 fn an_edit_leaves_valid_yaml_where_other_entries_depended_on_the_text() {
     let long = "k".repeat(1100);
     let cases = [

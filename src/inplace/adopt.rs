@@ -117,6 +117,11 @@ pub fn adopt(source: &Source) -> Adopted {
             source.parsed.layout.dangling.contains(spelled)
                 || discover::resolve(&source.tree, &parsed.layout.manifest, spelled).is_none()
         });
+        // So is one that now leads there only in another letter case, as `Skills` does to `skills`.
+        let is_gone = |plain: &str| source.tree.has(plain) && !vendor.has(plain);
+        for paths in home.layout.declared.values_mut() {
+            paths.retain(|spelled| !is_gone(&path::resolve("", spelled)));
+        }
         home.exempt.retain(|label| !label.starts_with("file ") && !label.starts_with("skill "));
         stored.state.homes.push(home);
     }

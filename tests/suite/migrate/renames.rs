@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::change;
 use super::kit::*;
+use super::{change, committed};
 
 #[test]
 fn credentials_follow_a_renamed_server_but_not_to_another_host() {
@@ -135,4 +135,20 @@ fn an_agent_that_two_vendors_share_can_be_renamed() {
     sandbox.edit("repo/com.github.copilot/agents/b.agent.md", "name: a", "name: b");
     sync(&sandbox);
     assert_eq!(sandbox.read("repo/agents/b.md"), agent.replace("name: a", "name: b"));
+}
+
+#[test]
+fn a_manifest_follows_skills_that_move_only_in_letter_case() {
+    let manifests = [".claude-plugin", ".codex-plugin", ".cursor-plugin", ".plugin"];
+    let moves = [("./Skills/", "Skills/s"), ("./Skills/s", "Skills/s"), ("./skills/S", "skills/S")];
+    for (folder, (declared, skill)) in manifests.into_iter().flat_map(|folder| moves.map(|moved| (folder, moved))) {
+        let (manifest, skill) = (format!("{folder}/plugin.json"), format!("{skill}/SKILL.md"));
+        let text = json!({"name": "p", "skills": declared}).to_string();
+        let sandbox = committed(&[(manifest.as_str(), text.as_str()), (&skill, SKILL.1)]);
+        sandbox.ok("migrate repo --write");
+        assert!(sandbox.exists("repo/skills/s/SKILL.md"), "{manifest} {declared}");
+        assert!(!sandbox.read(&format!("repo/{manifest}")).contains(declared), "{manifest} keeps {declared}");
+        sandbox.ok("validate repo");
+        sandbox.ok("sync --check repo");
+    }
 }

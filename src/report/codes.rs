@@ -72,6 +72,10 @@ codes! {
         "An archive is damaged, is past a limit, or has an entry that escapes, links out or comes twice."
         "Nothing is read from it."
         "unpack it yourself if you trust it, and convert the folder"
+    SecretInFile "secret-in-file" Stops
+        "A credential from a configuration also stands in a script, a document or another file that is copied as it is."
+        "Nothing is converted: the file would leak the credential, and editing it could break it."
+        "take the credential out of that file, or leave the file out with --exclude"
     InstallConflict "install-conflict" Stops
         "A client already has something of this name, or one of its configuration files does not parse."
         "Nothing is installed in any client."
@@ -149,7 +153,7 @@ codes! {
         "The client does not load it."
         "ship real files; plugconv import and export write them"
     SecretInPackage "secret-in-package" Skips
-        "A credential is written out in an MCP configuration."
+        "A credential is written out in a configuration: a server, a hook, a setting or a manifest."
         "Everyone who gets the plugin gets the credential. The standard forbids it."
         "revoke the credential, and use a variable; plugconv import and export do so"
     FieldIgnored "field-ignored" Degrades
@@ -181,7 +185,7 @@ codes! {
         "Users install and invoke it under the new name."
         "choose a name of lower-case letters, digits and hyphens"
     SecretReplaced "secret-replaced" Warns
-        "A credential is written out in an MCP configuration, or repeated in another file."
+        "A credential is written out in a configuration: a server, a hook, a setting or a manifest."
         "It is replaced by a variable, and appears in no output, carry, diff or report."
         "set the variable where the plugin runs, and revoke the credential if the source was shared"
     RenameAmbiguous "rename-ambiguous" Warns

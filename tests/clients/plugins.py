@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import CLIENTS, Client
+from harness import CLIENTS, TERMINAL_CLIENTS, Client
 from harness.client import write_json
 from harness.loopback import Json
 
@@ -60,13 +60,13 @@ def unconverted(sources: Iterable[str]) -> list[Route]:
     return [
         Route(source, None, client)
         for source in sources
-        for client in CLIENTS
+        for client in TERMINAL_CLIENTS
         if client == source or (source == "standard" and client in READ_THE_STANDARD)
     ]
 
 
 def via_native(sources: Iterable[str]) -> list[Route]:
-    return [Route(source, client, client) for source in sources for client in CLIENTS]
+    return [Route(source, client, client) for source in sources for client in TERMINAL_CLIENTS]
 
 
 def via_standard(sources: Iterable[str]) -> list[Route]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import Edit, Read, Shell, Write
+from harness.calls import Edit, Read, Shell, Write
 from harness.loopback import Json
 from plugins import PROBES, Files, Route, unconverted, via_native, via_standard
 from probes.hook import FORBIDDEN, GREETING, REASON

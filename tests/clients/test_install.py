@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from harness import CLIENTS, Client, Shell
+from harness import CLIENTS, TERMINAL_CLIENTS, Client
+from harness.calls import Shell
 from harness.client import write_json
 from plugins import METADATA, PROBES, SCHEMAS
 
@@ -99,7 +100,7 @@ class User:
             assert facts["data_writable"], facts
 
 
-@pytest.fixture(params=CLIENTS)
+@pytest.fixture(params=TERMINAL_CLIENTS)
 def user(request: pytest.FixtureRequest, tmp_path: Path) -> User:
     return User(request.param, tmp_path, CLIENTS[request.param](None, tmp_path))
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import CLIENTS, Loaded
+from harness import TERMINAL_CLIENTS, Loaded
 from plugins import MANIFESTS, PROBES, Files, Route, server_files, unconverted
 
 # One folder serves all four clients, and each takes the parts that it understands.
@@ -28,7 +28,7 @@ EXPECTED = {
     ),
 }
 
-each_client = pytest.mark.parametrize("route", unconverted(CLIENTS), ids=str)
+each_client = pytest.mark.parametrize("route", unconverted(TERMINAL_CLIENTS), ids=str)
 
 
 def probe(record: Path) -> dict[str, object]:

@@ -1,16 +1,19 @@
-"""Drives the real Codex, Copilot CLI, Claude Code and Gemini CLI, offline and without a login."""
+"""Drives the real clients, offline and without a login."""
 
 from .claude import Claude
-from .client import Client, Edit, Loaded, Native, Read, Shell, Transcript, Write
+from .client import Client, Loaded
 from .codex import Codex
 from .copilot import Copilot
+from .cursor import Cursor
 from .gemini import Gemini
+from .vscode import VSCode
 
-__all__ = ["CLIENTS", "Client", "Edit", "Loaded", "Native", "Read", "Shell", "Transcript", "Write"]
+__all__ = ["CLIENTS", "TERMINAL_CLIENTS", "Client", "Loaded"]
 
-CLIENTS: dict[str, type[Client]] = {
+TERMINAL_CLIENTS: dict[str, type[Client]] = {
+    "claude": Claude,
     "codex": Codex,
     "copilot": Copilot,
-    "claude": Claude,
     "gemini": Gemini,
 }
+CLIENTS: dict[str, type[Client]] = {**TERMINAL_CLIENTS, "vscode": VSCode, "cursor": Cursor}

@@ -2,37 +2,48 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import ClassVar
 
-from .client import (
-    PROMPT,
+from .calls import (
     Call,
-    Client,
-    ClientError,
+    Delegate,
     Edit,
-    Loaded,
-    Native,
+    Fetch,
+    Mcp,
+    Patch,
     Read,
+    Search,
     Shell,
+    Turn,
+    UseSkill,
     Write,
-    write_json,
 )
+from .chat import TASK, ChatClient, Native, Offer, Send, Step
+from .client import ClientError, Loaded, write_json
 from .loopback import Json, Reply
 
+# Claude Code does not let root skip permissions, so the tools are approved by name. Naming Grep
+# also puts it on offer.
+TOOLS = ["Bash", "Read", "Write", "Edit", "Grep", "WebFetch", "Skill", "Agent"]
+# Without the second, a fetch first asks Anthropic about the host.
+SETTINGS = {"enableAllProjectMcpServers": True, "skipWebFetchPreflight": True}
 
-class Claude(Client):
+
+class Claude(ChatClient):
     program = "claude"
     defaults: ClassVar = {
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
         "MCP_CONNECTION_NONBLOCKING": "false",  # or servers are reported as still pending
+        "ENABLE_TOOL_SEARCH": "false",  # so that every tool is on offer from the start
     }
 
     def _claude(self, *args: str, stdin: str = "") -> str:
         return self._run(*self._plugin_dir, *args, stdin=stdin)
 
-    def _session(self, policy: Json, *queries: str) -> tuple[Json, Json]:
+    def _query(self, policy: Json, *queries: str) -> tuple[Json, Json]:
         """Start without hooks or a model; return the init event, and the answer to each query."""
         messages: list[Json] = [
             *(
@@ -60,7 +71,7 @@ class Claude(Client):
         raise ClientError(output)
 
     def _observe(self, loaded: Loaded, launch: bool) -> None:
-        init, answers = self._session(
+        init, answers = self._query(
             {"allowedMcpServers": []}, "get_context_usage", "get_hooks_listing"
         )
         loaded.errors += [error["message"] for error in init.get("plugin_errors", [])]
@@ -90,7 +101,7 @@ class Claude(Client):
         loaded.hooks = [hook["event"] for hook in answers["get_hooks_listing"]["hooks"]]
         loaded.servers = self._servers(name)
         if launch:
-            init, _ = self._session({"deniedMcpServers": [{"serverUrl": "*"}]})
+            init, _ = self._query({"deniedMcpServers": [{"serverUrl": "*"}]})
             failed = [server for server in init["mcp_servers"] if server["status"] != "connected"]
             loaded.errors += [f"server {s['name'].split(':', 2)[2]}: {s['status']}" for s in failed]
 
@@ -108,26 +119,52 @@ class Claude(Client):
         write_json(state, {})
         return re.findall(r"^plugin:[^:]+:(.+?): ", listing, re.M)
 
-    def _prompt(self, model_url: str, calls: tuple[Call, ...]) -> str:
+    @contextmanager
+    def _session(self, model_url: str) -> Iterator[Send]:
         self.env |= {"ANTHROPIC_BASE_URL": model_url, "ANTHROPIC_API_KEY": "mock"}
-        # Claude Code does not let root skip permissions, so the tools are approved by name.
-        tools = ",".join(self._spell(call).name for call in calls)
-        return self._claude(f"--allowedTools={tools}", "--print", PROMPT)
+        yield self._send
 
-    def _spell(self, call: Call) -> Native:
+    def _send(self, turn: Turn) -> str:
+        approval = (
+            [f"--allowedTools={','.join(TOOLS + self._server_rules())}"] if turn.approved else []
+        )
+        settings = f"--settings={json.dumps(SETTINGS)}"
+        mode = "--permission-mode=default"
+        return self._claude(*approval, settings, mode, "--print", self._prompt(turn))
+
+    def _server_rules(self) -> list[str]:
+        """A rule for each server, since no wildcard approves them all."""
+        listing = self._claude(f"--settings={json.dumps(SETTINGS)}", "mcp", "list")
+        names = re.findall(r"^(\S+): ", listing, re.M)
+        return ["mcp__" + re.sub(r"[^\w-]", "_", name) for name in names]
+
+    def _spell(self, call: Call, offer: Offer) -> Sequence[Step]:
         match call:
             case Shell(command):
-                return Native("Bash", {"command": command})
+                return [Native("Bash", {"command": command})]
             case Read(path):
-                return Native("Read", {"file_path": str(path)})
+                return [Native("Read", {"file_path": str(path)})]
             case Write(path, text):
-                return Native("Write", {"file_path": str(path), "content": text})
-            case Edit(path, old, new):
-                return Native(
-                    "Edit", {"file_path": str(path), "old_string": old, "new_string": new}
-                )
-            case Native():
-                return call
+                return [Native("Write", {"file_path": str(path), "content": text})]
+            case Edit(path, old, new):  # refused unless the file was read first
+                change = {"file_path": str(path), "old_string": old, "new_string": new}
+                return [Read(path), Native("Edit", change)]
+            case Patch(edits):
+                return edits
+            case Search(folder, pattern):
+                search = {"pattern": pattern, "path": str(folder), "output_mode": "content"}
+                return [Native("Grep", search)]
+            case Fetch(url):
+                return [Native("WebFetch", {"url": url, "prompt": "Quote it"})]
+            case Mcp(tool, text):
+                return offer.mcp_call(tool, text)
+            case UseSkill(skill):
+                name = offer.name(skill)
+                return [Native("Skill", {"skill": name})] if name else []
+            case Delegate(agent):
+                task = {"description": "Delegate", "prompt": TASK, "run_in_background": False}
+                name = offer.name(agent)
+                return [Native("Agent", {"subagent_type": name, **task})] if name else []
 
     def _reply(self, call_id: str, call: Native | None) -> Reply:
         block: Json = {"type": "text", "text": ""}

@@ -1,11 +1,10 @@
-"""What all four clients have in common: a private home, a report of what loaded, and a turn."""
+"""What all clients have in common: a private home, a report of what loaded, and a turn."""
 
 import json
 import os
 import subprocess
 import tempfile
 import threading
-import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -13,47 +12,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, ClassVar
 
-from .loopback import Json, Reply, Request, serve
+from .calls import Call, Transcript, Turn
 
-TIMEOUT = 180
-PATIENCE = 15
-PROMPT = "Do the task."
-
-
-@dataclass(frozen=True)
-class Shell:
-    command: str
-
-
-@dataclass(frozen=True)
-class Read:
-    path: Path
-
-
-@dataclass(frozen=True)
-class Write:
-    path: Path
-    text: str
-
-
-@dataclass(frozen=True)
-class Edit:
-    """Replace one whole line. Claude Code wants the file read or written earlier in the turn."""
-
-    path: Path
-    old: str
-    new: str
-
-
-@dataclass(frozen=True)
-class Native:
-    """Any other tool, such as an MCP server's, in the client's own spelling."""
-
-    name: str
-    input: Json
-
-
-Call = Shell | Read | Write | Edit | Native
+TIMEOUT = 300
 
 
 @dataclass
@@ -69,26 +30,12 @@ class Loaded:
     errors: list[str] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class Transcript:
-    requests: list[Json]
-    """Everything that the model was sent, in order."""
-    output: str
-    """What the client printed."""
-
-    def __contains__(self, text: str) -> bool:
-        return json.dumps(text)[1:-1] in json.dumps(self.requests)
-
-    def __repr__(self) -> str:
-        return f"<{len(self.requests)} model requests; the client printed {self.output!r}>"
-
-
 class ClientError(Exception):
     """The client refused the plugin, or stopped early."""
 
 
 class Client(ABC):
-    """A real client with one plugin, good for one `observe` or one `turn`.
+    """A real client with one plugin, good for one `observe` or one `converse`.
 
     It keeps its state in `folder/my home` and works in `folder/my project`. The spaces are there
     to catch bad quoting: some clients run a plugin from a copy under their home.
@@ -127,28 +74,12 @@ class Client(ABC):
         return Loaded(**{kind: sorted(names) for kind, names in vars(loaded).items()})
 
     def turn(self, *calls: Call, ready: Callable[[], object] = lambda: True) -> Transcript:
-        """Run one prompt, servers and hooks included, while a mock model makes `calls` in order.
+        """Run one prompt, while a mock model makes `calls` in order."""
+        return self.converse(Turn(calls, ready=ready))[0]
 
-        Clients start servers in the background, and an instant model would outrun them. So the
-        first answer waits until `ready()`, for PATIENCE seconds at most.
-        """
-        pending = list(calls)
-        requests: list[Json] = []
-
-        def model(request: Request) -> Reply:
-            deadline = time.monotonic() + PATIENCE
-            while not requests and not ready() and time.monotonic() < deadline:
-                time.sleep(0.05)
-            requests.append(request.body)
-            # A request without tools is a side errand, such as finding a title for the chat.
-            call = pending.pop(0) if pending and request.body.get("tools") else None
-            return self._reply(f"call_{len(requests)}", self._spell(call) if call else None)
-
-        with serve(model) as url:
-            output = self._prompt(url, calls)
-        if pending or not requests:
-            raise ClientError(f"{self.program} ended the turn early:\n{output}")
-        return Transcript(requests, output)
+    @abstractmethod
+    def converse(self, *turns: Turn) -> list[Transcript]:
+        """Take each turn in a new chat. The plugin's servers and hooks run."""
 
     def ask(self, *args: str) -> str:
         """Run one of the client's own commands, and return what it printed."""
@@ -164,17 +95,6 @@ class Client(ABC):
     def _logged_errors(self) -> list[str]:
         """Problems that the client reports only in its log."""
         return []
-
-    @abstractmethod
-    def _prompt(self, model_url: str, calls: tuple[Call, ...]) -> str:
-        """Send PROMPT with the calls approved, and return what the client printed."""
-
-    @abstractmethod
-    def _spell(self, call: Call) -> Native: ...
-
-    @abstractmethod
-    def _reply(self, call_id: str, call: Native | None) -> Reply:
-        """The model's answer: this call, or the end of the turn."""
 
     def _run(
         self, *args: str | Path, stdin: str = "", stderr: int | None = subprocess.STDOUT

@@ -4,26 +4,30 @@ import json
 import re
 import shlex
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from .client import (
-    PROMPT,
+from .calls import (
     Call,
-    Client,
-    ClientError,
+    Delegate,
     Edit,
-    Loaded,
-    Native,
+    Fetch,
+    Mcp,
+    Patch,
     Read,
+    Search,
     Shell,
+    Turn,
+    UseSkill,
     Write,
-    write_json,
 )
+from .chat import ChatClient, Native, Offer, Send, Step
+from .client import ClientError, Loaded, write_json
 from .loopback import Json, Reply
+from .patches import patch_text
 
 MANIFESTS = ["plugin.json", *(f".{v}-plugin/plugin.json" for v in ("codex", "claude", "cursor"))]
 # Most skipped components show only as warnings from these modules.
@@ -41,7 +45,7 @@ model_providers.mock = {{ name = "mock", base_url = "{url}/v1" }}
 """
 
 
-class Codex(Client):
+class Codex(ChatClient):
     program = "codex"
 
     @cached_property
@@ -135,34 +139,48 @@ class Codex(Client):
         # plugin/read parses the marketplace's copy too; only the installed one counts.
         return [warning for warning in warnings if "/market/plugins/" not in warning]
 
-    def _prompt(self, model_url: str, calls: tuple[Call, ...]) -> str:
+    @contextmanager
+    def _session(self, model_url: str) -> Iterator[Send]:
         overrides = []
         if self.has_plugin:
             self._install(model_url)
         else:  # the configuration file is under test, so it is left alone
             trust = f'projects = {{ "{self.project}" = {{ trust_level = "trusted" }} }}'
             overrides = [*CONFIG.format(url=model_url).splitlines(), trust]
-        return self._run(
-            "exec",
-            *(f"--config={line}" for line in overrides),
-            "--skip-git-repo-check",
-            "--dangerously-bypass-hook-trust",
-            "--dangerously-bypass-approvals-and-sandbox",
-            PROMPT,
-        )
 
-    def _spell(self, call: Call) -> Native:
+        def send(turn: Turn) -> str:
+            return self._run(
+                "exec",
+                *(f"--config={line}" for line in overrides),
+                "--skip-git-repo-check",
+                "--dangerously-bypass-hook-trust",
+                *(["--dangerously-bypass-approvals-and-sandbox"] if turn.approved else []),
+                self._prompt(turn, sign="$"),
+            )
+
+        yield send
+
+    def _spell(self, call: Call, offer: Offer) -> Sequence[Step]:
         match call:
             case Shell(command):
-                return Native("exec_command", {"cmd": command})
-            case Read(path):  # Codex has no tool for reading
-                return self._spell(Shell(shlex.join(["cat", str(path)])))
-            case Write(path, text):
-                return _patch(f"*** Add File: {path}", *(f"+{line}" for line in text.splitlines()))
-            case Edit(path, old, new):
-                return _patch(f"*** Update File: {path}", "@@", f"-{old}", f"+{new}")
-            case Native():
-                return call
+                return [Native("exec_command", {"cmd": command, "login": False})]
+            case Read(path):  # Codex reads and searches with its shell
+                return [Shell(shlex.join(["cat", str(path)]))]
+            case Search(folder, pattern):
+                return [Shell(shlex.join(["grep", "-r", pattern, str(folder)]))]
+            case Write() | Edit() | Patch():
+                return [Native("apply_patch", {"input": patch_text(call)})]
+            case Mcp(tool, text):  # servers' tools are on offer only once the model has searched
+                query = f"the tool {tool}"
+                if offer.find(query):
+                    return offer.mcp_call(tool, text)
+                return [Native("tool_search", {"query": query, "limit": 20}), call]
+            case UseSkill(skill):
+                files = [*self.home.glob(".codex/**/SKILL.md"), *self.project.rglob("SKILL.md")]
+                reads = [Read(file) for file in files if file.parent.name == skill]
+                return reads if offer.name(skill) else []
+            case Fetch() | Delegate():  # it has no tool to fetch with, and plugins have no agents
+                return []
 
     def _reply(self, call_id: str, call: Native | None) -> Reply:
         item: Json
@@ -174,13 +192,11 @@ class Codex(Client):
             item = {"call_id": call_id, "namespace": namespace or None, "name": name}
             if name == "apply_patch":  # takes free text, not JSON
                 item |= {"type": "custom_tool_call", **call.input}
+            elif name == "tool_search":
+                item |= {"type": "tool_search_call", "execution": "client", "arguments": call.input}
             else:
                 item |= {"type": "function_call", "arguments": json.dumps(call.input)}
         return [
             {"type": "response.output_item.done", "item": item},
             {"type": "response.completed", "response": {"id": call_id}},
         ]
-
-
-def _patch(*lines: str) -> Native:
-    return Native("apply_patch", {"input": "\n".join(["*** Begin Patch", *lines, "*** End Patch"])})

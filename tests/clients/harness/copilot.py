@@ -3,19 +3,35 @@
 import json
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, ClassVar
 
-from .client import PROMPT, Call, Client, ClientError, Edit, Loaded, Native, Read, Shell, Write
+from .calls import (
+    Call,
+    Delegate,
+    Edit,
+    Fetch,
+    Mcp,
+    Patch,
+    Read,
+    Search,
+    Shell,
+    Turn,
+    UseSkill,
+    Write,
+)
+from .chat import TASK, ChatClient, Native, Offer, Send, Step
+from .client import ClientError, Loaded, write_json
 from .loopback import Json, Reply, serve
+from .patches import patch_text
 
 # Logged problems that concern a plugin; the rest is start-up noise.
 PROBLEM = re.compile(r"\[(?:WARNING|ERROR)\] (?:\[rust:\S+\] )?(.*(?i:plugin|skill|agent|mcp).*)")
 
 
-class Copilot(Client):
+class Copilot(ChatClient):
     program = "copilot"
     defaults: ClassVar = {"COPILOT_OFFLINE": "true", "COPILOT_MODEL": "none"}
 
@@ -85,28 +101,58 @@ class Copilot(Client):
         logs = self.home.glob(".copilot/logs/*.log")
         return [line for log in logs for line in PROBLEM.findall(log.read_text(errors="replace"))]
 
-    def _prompt(self, model_url: str, calls: tuple[Call, ...]) -> str:
+    @contextmanager
+    def _session(self, model_url: str) -> Iterator[Send]:
         self._use_model(model_url)
         if not self.has_plugin:
-            self.env["COPILOT_ALLOW_ALL"] = "true"  # which trusts the project too
-        return self._run(*self._plugin_dir, "--allow-all-tools", "--stream=off", "-p", PROMPT)
+            self._trust_project()
+        yield self._send
 
-    def _spell(self, call: Call) -> Native:
+    def _trust_project(self) -> None:
+        path = self.home / ".copilot/config.json"
+        saved = re.sub(r"(?m)^//.*", "", path.read_text()) if path.exists() else "{}"
+        write_json(path, json.loads(saved) | {"trustedFolders": [str(self.project)]})
+
+    def _send(self, turn: Turn) -> str:
+        self.env["COPILOT_MODEL"] = "gpt-5.5" if turn.patching else "none"
+        approval = ["--allow-all"] if turn.approved else []
+        return self._run(*self._plugin_dir, *approval, "--stream=off", "-p", self._prompt(turn))
+
+    def _spell(self, call: Call, offer: Offer) -> Sequence[Step]:
         match call:
             case Shell(command):
-                return Native("bash", {"command": command, "description": "Run it"})
+                return [Native("bash", {"command": command, "description": "Run it"})]
             case Read(path):
-                return Native("view", {"path": str(path)})
+                return [Native("view", {"path": str(path)})]
             case Write(path, text):
-                return Native("create", {"path": str(path), "file_text": text})
+                return [Native("create", {"path": str(path), "file_text": text})]
             case Edit(path, old, new):
-                return Native("edit", {"path": str(path), "old_str": old, "new_str": new})
-            case Native():
-                return call
+                return [Native("edit", {"path": str(path), "old_str": old, "new_str": new})]
+            case Patch() if "apply_patch" in offer.tools:
+                return [Native("apply_patch", {"input": patch_text(call)})]
+            case Patch(edits):
+                return edits
+            case Search(folder, pattern):
+                search = {"pattern": pattern, "paths": str(folder), "output_mode": "content"}
+                return [Native("rg" if "rg" in offer.tools else "grep", search)]
+            case Fetch(url):
+                return [Native("web_fetch", {"url": url})]
+            case Mcp(tool, text):
+                return offer.mcp_call(tool, text)
+            case UseSkill(skill):
+                name = offer.name(skill)
+                return [Native("skill", {"skill": name})] if name else []
+            case Delegate(agent):
+                task = {"name": "task", "description": "Delegate", "prompt": TASK, "mode": "sync"}
+                name = offer.name(agent)
+                return [Native("task", {"agent_type": name, **task})] if name else []
 
     def _reply(self, call_id: str, call: Native | None) -> Reply:
         message: Json = {"role": "assistant", "content": None if call else "done"}
-        if call:
+        if call and call.name == "apply_patch":  # takes free text, not JSON
+            custom = {"name": call.name, **call.input}
+            message["tool_calls"] = [{"id": call_id, "type": "custom", "custom": custom}]
+        elif call:
             function = {"name": call.name, "arguments": json.dumps(call.input)}
             message["tool_calls"] = [{"id": call_id, "type": "function", "function": function}]
         choice = {"index": 0, "message": message, "finish_reason": "tool_calls" if call else "stop"}

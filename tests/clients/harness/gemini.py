@@ -3,10 +3,28 @@
 import json
 import re
 import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import ClassVar
 
-from .client import PROMPT, Call, Client, Edit, Loaded, Native, Read, Shell, Write, write_json
+from .calls import (
+    Call,
+    Delegate,
+    Edit,
+    Fetch,
+    Mcp,
+    Patch,
+    Read,
+    Search,
+    Shell,
+    Turn,
+    UseSkill,
+    Write,
+)
+from .chat import TASK, ChatClient, Native, Offer, Send, Step
+from .client import Loaded, write_json
 from .loopback import Json, Reply, serve
 
 PROBLEM = re.compile(
@@ -22,7 +40,7 @@ SETTINGS = {
 NO_HOOKS = {"hooksConfig": {"enabled": False}}
 
 
-class Gemini(Client):
+class Gemini(ChatClient):
     program = "gemini"
     defaults: ClassVar = {
         "GEMINI_API_KEY": "mock",
@@ -88,24 +106,50 @@ class Gemini(Client):
             if not any(f"{self.plugin}/commands/{stem}.toml" in error for error in loaded.errors):
                 loaded.commands.append(re.sub(r"[^\w./-]", "_", stem, flags=re.A).replace("/", ":"))
 
-    def _prompt(self, model_url: str, calls: tuple[Call, ...]) -> str:
+    @contextmanager
+    def _session(self, model_url: str) -> Iterator[Send]:
         if self.has_plugin:
             self._install()
-        return self._ask(model_url, {}, "--yolo", f"--prompt={PROMPT}")
 
-    def _spell(self, call: Call) -> Native:
+        def send(turn: Turn) -> str:
+            settings = {}
+            if turn.invoke:
+                # Without a terminal, a start hook's text goes in front of the prompt and hides
+                # the slash. Only a clash gives a command its extension's name.
+                settings = NO_HOOKS
+                turn = replace(turn, invoke=replace(turn.invoke, plugin=None))
+            approval = ["--yolo"] if turn.approved else []
+            return self._ask(model_url, settings, *approval, f"--prompt={self._prompt(turn)}")
+
+        yield send
+
+    def _spell(self, call: Call, offer: Offer) -> Sequence[Step]:
         match call:
             case Shell(command):
-                return Native("run_shell_command", {"command": command})
+                return [Native("run_shell_command", {"command": command})]
             case Read(path):
-                return Native("read_file", {"file_path": str(path)})
+                return [Native("read_file", {"file_path": str(path)})]
             case Write(path, text):
-                return Native("write_file", {"file_path": str(path), "content": text})
+                return [Native("write_file", {"file_path": str(path), "content": text})]
             case Edit(path, old, new):
                 change = {"old_string": old, "new_string": new, "instruction": "Change it"}
-                return Native("replace", {"file_path": str(path), **change})
-            case Native():
-                return call
+                return [Native("replace", {"file_path": str(path), **change})]
+            case Patch(edits):
+                return edits
+            case Search(folder, pattern):
+                return [Native("grep_search", {"pattern": pattern, "dir_path": str(folder)})]
+            case Fetch(url):
+                return [Native("web_fetch", {"prompt": f"Quote {url}"})]
+            case Mcp(tool, text):
+                return offer.mcp_call(tool, text)
+            case UseSkill(skill):
+                name = offer.name(skill)
+                return [Native("activate_skill", {"name": name})] if name else []
+            case Delegate(agent):
+                name = offer.name(agent)
+                return (
+                    [Native("invoke_agent", {"agent_name": name, "prompt": TASK})] if name else []
+                )
 
     def _reply(self, call_id: str, call: Native | None) -> Reply:
         part = (

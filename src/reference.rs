@@ -33,10 +33,11 @@ fn document(facts: &Facts, kind: Kind, always: bool) -> String {
     let own = facts.documents(kind);
     match own.delivery {
         Delivery::Native if own.on_demand => "on demand",
-        Delivery::Native if own.listed_only && !always => "Copilot's namespace, off by default",
+        Delivery::Native if own.listed_only && !always => "Copilot's namespace, with a command",
         Delivery::Native if own.folder.starts_with("com.") => "Copilot's namespace",
         Delivery::Native => "yes",
-        Delivery::AlwaysOnly if always => "yes",
+        Delivery::AlwaysOnly | Delivery::AlwaysOrGlob if always => "yes",
+        Delivery::AlwaysOrGlob => "by glob, with a command; else as a skill",
         Delivery::StartHook if always => "by a start hook",
         _ => "as a skill",
     }
@@ -49,9 +50,7 @@ fn support() -> String {
     let transport = |wanted: Transport| -> Cell {
         Box::new(move |facts| yes(facts.servers.transports.iter().any(|(own, _)| *own == wanted)))
     };
-    let option = |wanted: ServerOption| -> Cell {
-        Box::new(move |facts| yes(facts.servers.options.iter().any(|(own, ..)| *own == wanted)))
-    };
+    let option = |wanted: ServerOption| -> Cell { Box::new(move |facts| yes(facts.servers.enforces(wanted))) };
     let rows: Vec<(&str, Cell)> = vec![
         ("Skills", Box::new(|facts| document(facts, Kind::Skill, false))),
         ("Manual-only skills", Box::new(move |facts| yes(!facts.skills.manual.is_empty()))),
@@ -111,8 +110,7 @@ fn support() -> String {
         ),
         ("Language servers", Box::new(move |facts| yes(facts.language_servers.is_some()))),
     ];
-    // VS Code gets the same output as Copilot CLI, so they share a column.
-    let targets: Vec<&Client> = Client::all().filter(|client| client.target_basis() == client.basis()).collect();
+    let targets: Vec<&Client> = Client::all().collect();
     let heads = |first: &str| {
         [first.to_owned()].into_iter().chain(targets.iter().map(|client| client.name.to_owned())).collect::<Vec<_>>()
     };

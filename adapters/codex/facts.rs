@@ -18,6 +18,8 @@ pub static CLIENT: Client = Client {
         (".cursor-plugin/plugin.json", &FACTS),
     ],
     manifestless: None,
+    passes_over_invalid: false,
+    loads_anything: false,
     target: &FACTS,
     catalogs: &[
         ".agents/plugins/marketplace.json",
@@ -102,6 +104,7 @@ pub static FACTS: Facts = Facts {
             (ServerOption::Scopes, "/scopes", Encoding::List),
             (ServerOption::Resource, "/oauth_resource", Encoding::Text),
         ],
+        quirks: ServerQuirks::NONE,
         rejects_file: accept,
         rejects_entry,
     },

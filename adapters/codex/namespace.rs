@@ -39,7 +39,10 @@ fn read(reader: &mut Reader) {
     if is_mere_overlay(reader.tree) {
         reader.claim(MANIFEST);
     }
-    let in_file = |path: &str| data::at(reader.tree, &discover::resolve(reader.tree, MANIFEST, path)?);
+    let mut in_file = |path: &str| {
+        let file = discover::resolve(reader.tree, MANIFEST, path)?;
+        reader.data(&file)
+    };
     let servers = match overlay.get("mcpServers") {
         None => in_file("./.mcp.json"),
         Some(Value::String(path)) => in_file(path),

@@ -5,15 +5,18 @@ use crate::adapters::claude;
 use crate::adapters::syntax::manifest::{self, CORE, wrong_name, wrong_type};
 use crate::adapters::syntax::{json, mcp};
 use crate::client::*;
-use crate::model::{Author, Folder, Metadata, ServerOption, Transport};
+use crate::model::{Author, Document, Folder, Id, Metadata, ServerOption, Transport};
+use crate::tree::path;
 
 /// One loader serves all three manifests, and a standard one gets no special treatment.
 pub static CLIENT: Client = Client {
     name: "cursor",
     version: "Cursor SDK 1.5.3",
-    evidence: Evidence::Read,
+    evidence: Evidence::Ran,
     readings: &[(MANIFEST, &FACTS), (".claude-plugin/plugin.json", &FACTS), ("plugin.json", &FACTS)],
     manifestless: Some(&FACTS),
+    passes_over_invalid: true,
+    loads_anything: true,
     target: &FACTS,
     catalogs: &[".cursor-plugin/marketplace.json", ".claude-plugin/marketplace.json"],
     follows_links: true,
@@ -24,13 +27,18 @@ pub const FOLDERS: &[(Folder, &str)] =
 
 const TOKENS: BodyFacts = BodyFacts { folders: FOLDERS, ..BodyFacts::PLAIN };
 
+const fn strict(key: &'static str, defaults: &'static [&'static str]) -> Location {
+    Location { strict_paths: true, ..Location::new(key, Declared::Replaces, defaults) }
+}
+
 const fn documents(key: &'static str, defaults: &'static [&'static str]) -> DocumentFacts {
     DocumentFacts {
         depth: 8,
         suffixes: &[".md", ".mdc", ".markdown"],
-        needs: &[Need::Yaml],
+        needs: &[Need::Yaml, Need::PlainYaml],
+        reduced_name,
         tokens: &TOKENS,
-        ..DocumentFacts::at(Location::new(key, Declared::Replaces, defaults))
+        ..DocumentFacts::at(Location { lists_files: true, ..strict(key, defaults) })
     }
 }
 
@@ -47,10 +55,13 @@ pub static FACTS: Facts = Facts {
         adjust,
     },
     skills: DocumentFacts {
+        location: strict("/skills", &["skills"]),
         depth: 1,
         lone: true,
+        // The model is given a skill's path and description, and not its name.
+        lists: |skill| vec![Id::skill(skill.folder_name())],
         keys: &["disable-model-invocation", "alwaysApply", "environments", "disabled-environments"],
-        manual: &[ManualSwitch::Key],
+        manual: &[ManualSwitch::UnquotedKey],
         tokens: &BodyFacts { knows_folder: true, ..TOKENS },
         ..documents("/skills", &["skills"])
     },
@@ -63,7 +74,8 @@ pub static FACTS: Facts = Facts {
         ..documents("/commands", &["commands"])
     },
     agents: DocumentFacts {
-        needs: &[Need::Yaml, Need::Body],
+        needs: &[Need::Yaml, Need::PlainYaml, Need::Body],
+        lists: agent_as_shown,
         keys: &["is_background"],
         access: AccessKeys {
             read_only: &[("readonly", "true"), ("permissionMode", "readonly")],
@@ -77,6 +89,7 @@ pub static FACTS: Facts = Facts {
     rules: DocumentFacts {
         suffixes: &[".mdc", ".md", ".markdown"],
         rule_keys: RuleKeys::Mdc,
+        lists: |rule| vec![Id { kind: rule.kind, name: path::stem(&rule.path).to_owned() }],
         ..documents("/rules", &["rules"])
     },
     servers: ServerFacts {
@@ -100,8 +113,9 @@ pub static FACTS: Facts = Facts {
             (ServerOption::ClientSecret, "/auth/CLIENT_SECRET", Encoding::Text),
             (ServerOption::Scopes, "/auth/scopes", Encoding::List),
         ],
+        quirks: ServerQuirks { unenforced: &[ServerOption::AllowedTools], one_per_url: true, ..ServerQuirks::NONE },
         rejects_file,
-        rejects_entry: accept,
+        rejects_entry,
     },
     hooks: &[&hooks::HOOKS],
     settings: Settings::Declared,
@@ -111,20 +125,43 @@ pub static FACTS: Facts = Facts {
     namespaces: &[],
 };
 
+/// Lower case, a hyphen for each run of spaces, and no other mark but the dot.
+fn reduced_name(name: &str) -> String {
+    let mut reduced = name.split_whitespace().collect::<Vec<_>>().join("-").to_lowercase();
+    reduced.retain(|letter| letter.is_ascii_alphanumeric() || ".-".contains(letter));
+    reduced
+}
+
+fn agent_as_shown(agent: &Document) -> Vec<Id> {
+    let name = agent.frontmatter.text("name").unwrap_or_else(|| agent.name.replace(['_', ' '], "-"));
+    vec![Id { kind: agent.kind, name }]
+}
+
+/// Its check is much narrower than the e-mail standards: `name[bot]@example.com` fails it.
 fn is_email(text: &str) -> bool {
-    !text.contains(char::is_whitespace)
-        && text.split_once('@').is_some_and(|(user, host)| !user.is_empty() && host.contains('.'))
+    let Some((user, host)) = text.split_once('@') else { return false };
+    let Some((domain, top_level)) = host.rsplit_once('.') else { return false };
+    let is_word = |word: &str, marks: &str| {
+        !word.is_empty() && word.chars().all(|letter| letter.is_ascii_alphanumeric() || marks.contains(letter))
+    };
+    user.split('.').all(|word| is_word(word, "_'+-"))
+        && !user.ends_with('\'')
+        && domain.split('.').all(|label| is_word(label, "-") && !label.starts_with('-'))
+        && top_level.len() >= 2
+        && top_level.chars().all(|letter| letter.is_ascii_alphabetic())
 }
 
 fn rejects(manifest: &Value) -> Option<Fault> {
+    const TEXT_FIELDS: &[&str] = &["version", "description", "displayName", "license", "publisher", "logo"];
     let is_name = |name: &str| {
         let inner = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || ".-".contains(c);
         name.chars().all(inner) && name.trim_matches(['.', '-']) == name
     };
     let is_author = |author: &Value| {
-        author.get("name").is_some_and(Value::is_string)
+        author["name"].as_str().is_some_and(|name| !name.is_empty())
             && author.get("email").is_none_or(|e| e.as_str().is_some_and(is_email))
     };
+    let is_paths = |paths: &Value| paths.is_string() || json::is_text_list(paths);
     let has_pattern = |variables: &Value| {
         json::members(variables.get("properties").unwrap_or_default())
             .any(|(_, property)| property.get("pattern").is_some())
@@ -135,6 +172,14 @@ fn rejects(manifest: &Value) -> Option<Fault> {
         })
         .or_else(|| {
             wrong_type(manifest, &["author"], is_author, "an object with a name, and a well-formed email if any")
+        })
+        .or_else(|| wrong_type(manifest, TEXT_FIELDS, Value::is_string, "text"))
+        .or_else(|| wrong_type(manifest, &["keywords"], json::is_text_list, "a list of text"))
+        .or_else(|| {
+            wrong_type(manifest, &["skills", "commands", "agents", "rules"], is_paths, "a path or a list of paths")
+        })
+        .or_else(|| {
+            wrong_type(manifest, &["hooks"], |hooks| hooks.is_string() || hooks.is_object(), "a path or an object")
         })
         .or_else(|| {
             has_pattern(manifest.get("variables")?)
@@ -160,5 +205,13 @@ fn rejects_file(document: &Value) -> Option<Fault> {
         wrong_type(entry, &["command", "url", "cwd"], Value::is_string, "text")
             .or_else(|| wrong_type(entry, &["args"], json::is_text_list, "a list of text"))
             .or_else(|| wrong_type(entry, &["env", "headers"], json::is_text_map, "a map of text"))
+            .or_else(|| {
+                wrong_type(entry, &["auth"], |auth| auth["CLIENT_ID"].is_string(), "an object with a CLIENT_ID")
+            })
     })
+}
+
+fn rejects_entry(entry: &Value) -> Option<Fault> {
+    let is_nowhere = entry.get("command").is_none() && entry.get("url").is_none();
+    is_nowhere.then(|| (String::new(), "it has no \"command\" or \"url\"".into()))
 }

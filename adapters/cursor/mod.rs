@@ -6,11 +6,15 @@ mod hooks;
 mod install;
 mod workspace;
 
+use serde_json::Value;
+
 pub use self::facts::FACTS;
 use super::syntax::reader::Reader;
 use super::syntax::writer::Writer;
-use super::syntax::{json, settings};
+use super::syntax::{discover, json, settings};
 use super::{Adapter, Format};
+use crate::model::Kind;
+use crate::tree::path;
 
 const FORMAT: Format = Format("cursor");
 const MANIFEST: &str = ".cursor-plugin/plugin.json";
@@ -36,15 +40,22 @@ fn write(writer: &mut Writer) {
         json::put(&mut writer.manifest, "/variables", settings::schema(writer.plugin, FORMAT));
     }
     writer.components();
-    // A lone string names a folder; only a list names files.
-    for key in ["commands", "agents", "rules"] {
-        if let Some(declared) = writer
-            .manifest
-            .get_mut(key)
-            .filter(|d| d.as_str().is_some_and(|path| writer.tree.contains_key(path.trim_start_matches("./"))))
-        {
-            *declared = vec![declared.take()].into();
-        }
+    for kind in Kind::DOCUMENTS {
+        correct_paths(writer, kind);
     }
     writer.extras();
+}
+
+/// A lone path names a folder to search, and only a list names components one by one.
+fn correct_paths(writer: &mut Writer, kind: Kind) {
+    let location = &writer.facts.documents(kind).location;
+    let Some(declared) = location.key.and_then(|key| writer.manifest.pointer_mut(key)) else { return };
+    let is_wrong = |spelled: &str| {
+        let target = path::resolve("", spelled);
+        writer.tree.has(&target) && discover::wrong_form(&writer.tree, &target, declared.is_array(), location).is_some()
+    };
+    if json::items(declared).iter().filter_map(Value::as_str).any(is_wrong) {
+        let documents = writer.plugin.documents.iter().filter(|document| document.kind == kind);
+        *declared = documents.map(|document| format!("./{}", document.path)).collect();
+    }
 }

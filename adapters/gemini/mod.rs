@@ -66,9 +66,11 @@ fn parse(reader: &mut Reader) {
 }
 
 /// The tools of its own servers that an extension switches off from outside their entries. `None` is all of them.
-fn denied_mcp_tools(reader: &Reader) -> Vec<(String, Option<String>)> {
+fn denied_mcp_tools(reader: &mut Reader) -> Vec<(String, Option<String>)> {
     let text = |value: &Value, key: &str| value.get(key).and_then(json::text);
-    let policies = reader.tree.under("policies").filter_map(|(path, file)| data::read(path, file).ok());
+    let tree = reader.tree;
+    let policies = tree.under("policies").filter(|(path, _)| data::is_toml(path));
+    let policies = policies.filter_map(|(path, _)| reader.data(path));
     let rules: Vec<Value> =
         policies.flat_map(|policy| json::items(policy.get("rule").unwrap_or_default()).to_vec()).collect();
     let denials = rules.iter().filter(|rule| text(rule, "decision").as_deref() == Some("deny"));

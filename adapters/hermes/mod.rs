@@ -27,6 +27,8 @@ static CLIENT: Client = Client {
     evidence: Evidence::Read,
     readings: &[("plugin.json", &IN_STANDARD), (MANIFEST, &NATIVE)],
     manifestless: None,
+    passes_over_invalid: false,
+    loads_anything: false,
     target: &IN_STANDARD,
     catalogs: &[],
     follows_links: true,

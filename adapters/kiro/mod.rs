@@ -30,6 +30,8 @@ static CLIENT: Client = Client {
     evidence: Evidence::Reported,
     readings: &[("plugin.json", &IN_STANDARD), (MANIFEST, &POWER)],
     manifestless: None,
+    passes_over_invalid: false,
+    loads_anything: false,
     target: &IN_STANDARD,
     catalogs: &[],
     follows_links: true,

@@ -29,6 +29,8 @@ static CLIENT: Client = Client {
         ("plugin.json", &IN_STANDARD),
     ],
     manifestless: None,
+    passes_over_invalid: false,
+    loads_anything: false,
     target: &IN_STANDARD,
     catalogs: &[],
     follows_links: true,
@@ -48,7 +50,11 @@ static CLAUDE_BUNDLE: Facts = Facts {
 };
 
 /// With no overlay for Codex: a vendor's manifest would hide the standard one.
-static IN_STANDARD: Facts = Facts { title: "OpenClaw", ..standard::BARE };
+static IN_STANDARD: Facts = Facts {
+    title: "OpenClaw",
+    skills: DocumentFacts { manual: &[ManualSwitch::Key], ..standard::BARE.skills },
+    ..standard::BARE
+};
 
 static NATIVE: Facts = Facts {
     format: Format("openclaw"),

@@ -57,8 +57,13 @@ impl Reader<'_> {
             if let Value::String(spelled) = item {
                 self.out.layout.declared.entry(key.to_owned()).or_default().push(spelled.clone());
                 let ignored = self.ignores(spelled);
-                valid |= ignored.is_none();
-                declared.extend(self.follow(spelled, &pointer, ignored));
+                valid |= ignored.is_none() || location.strict_paths;
+                if let Some(mut found) = self.follow(spelled, &pointer, ignored) {
+                    if location.strict_paths && found.missed.is_none() {
+                        found.missed = wrong_form(self.tree, &found.path, value.is_array(), location);
+                    }
+                    declared.push(found);
+                }
             } else if item.is_object() {
                 valid = true;
                 inline.push(Config { file: self.manifest_path(), pointer, value: item.clone(), missed: None });
@@ -72,6 +77,11 @@ impl Reader<'_> {
                 defaults.iter_mut().for_each(|found| found.missed = Some(why.into()));
             }
             Declared::Replaces if valid => defaults.clear(),
+            Declared::AddsUnlessInline if !inline.is_empty() => {
+                for found in &mut defaults {
+                    found.missed = Some("it reads the manifest's own entries instead".into());
+                }
+            }
             Declared::Yields if !defaults.is_empty() => {
                 let why = format!("{} is read instead of the manifest's entry", defaults[0].path);
                 let missed = declared.iter_mut().map(|found| &mut found.missed);
@@ -139,6 +149,22 @@ impl Reader<'_> {
     }
 }
 
+/// Why a client with strict paths finds nothing at a declared path that exists.
+pub fn wrong_form(tree: &Tree, declared: &str, is_in_list: bool, location: &Location) -> Option<String> {
+    let is_file = tree.contains_key(declared);
+    let is_one_skill = !location.lists_files
+        && !declared.is_empty()
+        && !location.defaults.contains(&declared)
+        && tree.contains_key(&path::join(declared, SKILL_FILE));
+    if !is_in_list && (is_file || is_one_skill) {
+        Some(format!("\"{declared}\" must be in a list, since a lone path names the folder to search"))
+    } else if is_in_list && location.lists_files && !is_file {
+        Some(format!("\"{declared}\" is a folder, and a list may name only files"))
+    } else {
+        None
+    }
+}
+
 /// The documents at some roots, each with the root that led to it.
 pub fn documents(tree: &Tree, roots: &[Found], kind: Kind, facts: &DocumentFacts) -> IndexMap<String, (String, Found)> {
     let mut found = IndexMap::new();
@@ -185,9 +211,12 @@ fn skills<'a>(tree: &'a Tree, root: &'a str, facts: &'a DocumentFacts) -> impl I
 }
 
 fn files<'a>(tree: &'a Tree, root: &'a str, facts: &'a DocumentFacts) -> impl Iterator<Item = Found> + 'a {
-    tree.under(root).filter_map(move |(file, _)| {
+    tree.under(root).filter_map(move |(file, content)| {
         let below = path::within(file, root)?;
         let suffix = facts.suffixes.iter().find(|suffix| below.to_ascii_lowercase().ends_with(*suffix))?;
+        if !(facts.is_meant)(file, content.text().unwrap_or_default()) {
+            return None;
+        }
         let missed = (!below.ends_with(suffix)).then(|| format!("the file's name must end in {suffix}"));
         let hidden = below.split('/').any(|name| name.starts_with('.'));
         (path::ancestors(below).count() <= facts.depth && !hidden).then(|| Found { path: file.clone(), missed })

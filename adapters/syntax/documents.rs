@@ -33,11 +33,15 @@ pub fn read(reader: &mut Reader, kind: Kind) {
         if reader.out.findings[reported..].iter().any(|finding| finding.code.skips()) {
             continue;
         }
-        if let Some(first) = names.get(&name) {
+        let reduced = (facts.reduced_name)(&name);
+        if reduced.is_empty() {
+            let message = format!("{} skips {kind} {name}: its name has no ASCII letter or digit.", reader.facts.title);
+            reader.report(Code::DocumentSkipped.at(Place::file(&key.1), message).about([key]));
+        } else if let Some(first) = names.get(&reduced) {
             let message = format!("{} skips this {kind}: {first} has the name \"{name}\" too.", reader.facts.title);
             reader.report(Code::NameClash.at(Place::file(&key.1), message).about([key]));
         } else {
-            names.insert(name, key.1);
+            names.insert(reduced, key.1);
         }
     }
 }
@@ -78,7 +82,13 @@ pub fn add<'r>(reader: &'r mut Reader, kind: Kind, root: &str, found: Found) -> 
     };
     let ignored = traits::ignored(&document, reader.facts, reader.tree);
     let literal = body::unexpanded(&document, reader.facts);
-    skips.into_iter().chain(ignored).chain(literal).for_each(|finding| reader.report(finding.about([key.clone()])));
+    let impaired = facts.wants.iter().filter_map(|want| want.unmet(&document, facts)).map(|(line, why)| {
+        let message = format!("In {title}, {kind} {name} does not work as its author meant: {why}.");
+        Code::FieldIgnored.at(Place::line(&key.1, line), message).with_fix(traits::REPAIRED)
+    });
+    for finding in skips.into_iter().chain(ignored).chain(literal).chain(impaired) {
+        reader.report(finding.about([key.clone()]));
+    }
     reader.out.plugin.documents.push(document);
     reader.out.plugin.documents.last_mut()
 }

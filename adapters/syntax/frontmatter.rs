@@ -281,6 +281,14 @@ impl Entry {
         self.text.get(self.key.len()..).is_some_and(|rest| rest.starts_with(":\t"))
     }
 
+    /// Whether it has a tag of its own making, a control character, or a line that looks like the closing fence.
+    pub fn is_exotic(&self) -> bool {
+        let value = self.text.split_once(':').map_or("", |(_, value)| value.trim_start());
+        value.starts_with('!') && !value.starts_with("!!")
+            || self.text.contains(|letter: char| letter.is_control() && !"\t\r\n\u{85}".contains(letter))
+            || self.text.contains("\n---")
+    }
+
     /// Whether it uses YAML that the `skills-ref` validator lacks: flow style, anchors, tags, or a `---`.
     pub fn is_fancy(&self) -> bool {
         let mut values = self.text.lines().filter_map(|line| line.split_once(": ").or(line.split_once("- ")));

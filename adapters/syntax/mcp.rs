@@ -1,5 +1,7 @@
 //! Maps of MCP servers: wrapped in `mcpServers`, bare, or inline in a manifest.
 
+use std::collections::HashMap;
+
 use serde_json::Value;
 
 use super::discover::Config;
@@ -7,7 +9,7 @@ use super::reader::Reader;
 use super::writer::Writer;
 use super::{json, mcp_entry};
 use crate::client::Fault;
-use crate::model::{Key, Kind};
+use crate::model::{Key, Kind, Server};
 use crate::report::{Code, Place};
 
 pub const WRAPPER: &str = "/mcpServers";
@@ -17,6 +19,34 @@ pub fn read(reader: &mut Reader) {
     for config in reader.configs(&reader.facts.servers.location, "mcp.json") {
         read_config(reader, &config);
     }
+    if reader.facts.servers.quirks.one_per_url {
+        skip_repeated_urls(reader);
+    }
+}
+
+fn skip_repeated_urls(reader: &mut Reader) {
+    let skipped = reader.out.skipped();
+    let servers = reader.out.plugin.servers.iter();
+    let loaded = servers.filter(|(name, _)| !skipped.contains_key(&Key(Kind::Server, (*name).clone())));
+    for (name, first) in repeated_urls(loaded) {
+        let message = format!("{} skips server {name}: server {first} has the same URL.", reader.facts.title);
+        let key = Key(Kind::Server, name);
+        reader.report(Code::ServerSkipped.at(reader.out.place(&key), message).about([key]));
+    }
+}
+
+/// Each server that has the URL of an earlier one, with the name of that one. A fragment makes no difference.
+pub fn repeated_urls<'a>(servers: impl Iterator<Item = (&'a String, &'a Server)>) -> Vec<(String, String)> {
+    let mut first_at = HashMap::new();
+    let mut repeated = Vec::new();
+    for (name, server) in servers.filter(|(_, server)| !server.is_local()) {
+        let url = server.url.to_string();
+        let first = *first_at.entry(url.split('#').next().unwrap_or_default().to_owned()).or_insert(name);
+        if first != name {
+            repeated.push((name.clone(), first.clone()));
+        }
+    }
+    repeated
 }
 
 /// The pointer of the map of servers in a file.

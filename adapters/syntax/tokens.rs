@@ -62,7 +62,8 @@ fn placeholder(text: &str, facts: &Facts, plugin: &Plugin) -> Option<(usize, Par
         _ if is_setting && default.is_none() => Part::Setting(name.into()),
         _ => Part::Variable { name: name.into(), default: default.map(str::to_owned) },
     };
-    Some((length, part, facts.servers.expands_variables() && (plain || prefixed)))
+    let replaced = if plain { facts.servers.fills(&part) } else { prefixed };
+    Some((length, part, replaced))
 }
 
 pub fn spell(text: &Text, facts: &Facts) -> String {

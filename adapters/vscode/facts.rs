@@ -1,62 +1,33 @@
+//! The format, as both of VS Code's harnesses can use it. `copilot.rs` and `local.rs` say how each of them reads it.
+
 use serde_json::Value;
 
-use super::tools::AGENT_TOOLS;
-use super::{FORMAT, hooks, namespace};
-use crate::adapters::standard;
+use super::tools::{AGENT_TOOLS, COPILOT_ONLY};
+use super::{FORMAT, hooks};
+use crate::adapters::syntax::frontmatter::Frontmatter;
 use crate::adapters::syntax::manifest::{CORE, wrong_name, wrong_type};
 use crate::adapters::syntax::mcp;
 use crate::client::*;
 use crate::model::{Folder, Id, ServerOption, Transport};
 
-/// The Copilot runtime, which also drives VS Code's default harness.
-pub static COPILOT: Client = Client {
-    name: "copilot",
-    version: "Copilot CLI 1.0.102",
-    evidence: Evidence::Ran,
-    readings: &[
-        ("plugin.json", &IN_STANDARD),
-        (".plugin/plugin.json", &FACTS),
-        ("plugin.json", &FACTS),
-        (".github/plugin/plugin.json", &FACTS),
-        (".claude-plugin/plugin.json", &FACTS),
-    ],
-    manifestless: None,
-    target: &FACTS,
-    catalogs: MARKETPLACES,
-    follows_links: true,
-};
-
-const MARKETPLACES: &[&str] = &[
+pub const MARKETPLACES: &[&str] = &[
     "marketplace.json",
     ".plugin/marketplace.json",
     ".github/plugin/marketplace.json",
     ".claude-plugin/marketplace.json",
 ];
 
-/// VS Code's own loader. What is converted for it is fitted to the stricter runtime, so that both load it.
-pub static VSCODE: Client = Client {
-    name: "vscode",
-    version: "VS Code of late 2026",
-    evidence: Evidence::Read,
-    readings: &[
-        ("plugin.json", &LOCAL_IN_STANDARD),
-        (".plugin/plugin.json", &LOCAL),
-        (".claude-plugin/plugin.json", &LOCAL),
-        ("plugin.json", &LOCAL),
-    ],
-    manifestless: None,
-    target: &FACTS,
-    catalogs: MARKETPLACES,
-    follows_links: true,
-};
-
-const TOKENS: BodyFacts = BodyFacts { arguments: Some("$ARGUMENTS"), positional: true, ..BodyFacts::SKILL };
+/// The Local harness leaves arguments as they are, and puts the typed line after the body.
+pub const TOKENS: BodyFacts =
+    BodyFacts { arguments: Some("$ARGUMENTS"), positional: true, partial: true, ..BodyFacts::SKILL };
 
 const SKILLS: DocumentFacts = DocumentFacts {
     depth: 8,
     lone: true,
     lists: |document| vec![Id { kind: document.kind, name: document.name.replace(' ', "-") }],
     needs: &[Need::Yaml, Need::Frontmatter, Need::ShortDescription, Need::ShortName, Need::TextHint],
+    // The Local harness names a skill by its folder, and offers none that has no description.
+    wants: &[Need::Description, Need::NameIsFolder],
     keys: &["allowed-tools", "argument-hint", "disable-model-invocation", "user-invocable", "context"],
     manual: &[ManualSwitch::Key],
     tokens: &TOKENS,
@@ -69,6 +40,7 @@ pub const COMMANDS: DocumentFacts = DocumentFacts {
     depth: 1,
     hidden_by_skills: true,
     needs: &[Need::Yaml, Need::ShortDescription, Need::TextHint],
+    wants: &[],
     tokens: &BodyFacts { inputs: true, ..TOKENS },
     ..SKILLS
 };
@@ -88,18 +60,24 @@ pub const AGENTS: DocumentFacts = DocumentFacts {
         "reasoning-effort",
     ],
     manual: &[ManualSwitch::Key],
-    access: AccessKeys { allowed: Some(("tools", true)), tools: &AGENT_TOOLS, ..AccessKeys::NONE },
+    access: AccessKeys {
+        allowed: Some(("tools", true)),
+        tools: &AGENT_TOOLS,
+        unreliable: COPILOT_ONLY,
+        ..AccessKeys::NONE
+    },
     model,
     model_lists: true,
     ..DocumentFacts::at(Location::new("/agents", Declared::Replaces, &["agents"]))
 };
 
 pub const RULES: DocumentFacts = DocumentFacts {
-    suffixes: &[".mdc"],
-    delivery: Delivery::AlwaysOnly,
+    suffixes: &[".mdc", ".instructions.md", ".md"],
+    is_meant: is_rule,
+    delivery: Delivery::AlwaysOrGlob,
     naming: Naming::File,
-    needs: &[Need::Yaml, Need::Description],
-    rule_keys: RuleKeys::Mdc,
+    wants: &[Need::Yaml, Need::Description, Need::UsualSuffix],
+    rule_keys: RuleKeys::MdcAndApplyTo,
     listed_only: true,
     ..DocumentFacts::at(Location::new("/rules", Declared::Replaces, &["rules"]))
 };
@@ -113,7 +91,7 @@ pub const LANGUAGE_SERVERS: LanguageServerFacts = LanguageServerFacts {
 
 pub static FACTS: Facts = Facts {
     format: FORMAT,
-    title: "Copilot",
+    title: "VS Code",
     manifest: ManifestFacts {
         core: CORE,
         display: &[("category", "/category"), ("tags", "/tags")],
@@ -156,9 +134,17 @@ pub static FACTS: Facts = Facts {
         headers: Headers::Map,
         options: &[
             (ServerOption::AllowedTools, "/tools", Encoding::List),
+            (ServerOption::Sandboxed, "/sandboxEnabled", Encoding::True),
             (ServerOption::Timeout, "/timeout", Encoding::Number),
             (ServerOption::ClientId, "/oauthClientId", Encoding::Text),
         ],
+        quirks: ServerQuirks {
+            unenforced: &[ServerOption::AllowedTools, ServerOption::Sandboxed],
+            plain_variables: true,
+            inherits: true,
+            without_project: Some("VS Code's Local harness"),
+            ..ServerQuirks::NONE
+        },
         rejects_file,
         rejects_entry,
     },
@@ -170,45 +156,10 @@ pub static FACTS: Facts = Facts {
     namespaces: &[],
 };
 
-static IN_STANDARD: Facts = Facts {
-    title: "Copilot",
-    skills: DocumentFacts { location: standard::FACTS.skills.location, lone: false, ..SKILLS },
-    servers: ServerFacts { variables: FACTS.servers.variables, ..standard::FACTS.servers },
-    hooks: &[&namespace::HOOKS],
-    namespaces: &[&namespace::NAMESPACE],
-    ..standard::FACTS
-};
-
-const fn adding(facts: DocumentFacts) -> DocumentFacts {
-    DocumentFacts { location: Location { declared: Declared::Adds, ..facts.location }, depth: 1, needs: &[], ..facts }
+/// Only the Local harness loads plain Markdown as a rule, and nobody counts on that without saying when it applies.
+fn is_rule(path: &str, text: &str) -> bool {
+    !path.ends_with(".md") || path.ends_with(".instructions.md") || Frontmatter::split(text).0.get("applyTo").is_some()
 }
-
-static LOCAL: Facts = Facts {
-    title: "VS Code",
-    manifest: ManifestFacts { lenient_json: true, ..FACTS.manifest },
-    skills: DocumentFacts { needs: &[Need::Description], ..adding(SKILLS) },
-    commands: adding(COMMANDS),
-    agents: adding(AGENTS),
-    rules: DocumentFacts { suffixes: &[".mdc", ".instructions.md"], ..adding(RULES) },
-    servers: ServerFacts {
-        location: Location::new("/mcpServers", Declared::Adds, &[".mcp.json"]),
-        variables: Variables::Expanded { bare: false, prefixed: true },
-        rejects_file: accept,
-        ..FACTS.servers
-    },
-    language_servers: None,
-    ..FACTS
-};
-
-/// Builds of September 2026 expand no token in a standard package.
-static LOCAL_IN_STANDARD: Facts = Facts {
-    title: "VS Code (as of September 2026)",
-    manifest: ManifestFacts { lenient_json: true, rejects: accept, ..standard::FACTS.manifest },
-    skills: DocumentFacts { depth: 1, needs: &[Need::Description], ..IN_STANDARD.skills },
-    servers: ServerFacts { folders: &[], rejects_file: accept, rejects_entry: accept, ..standard::FACTS.servers },
-    language_servers: None,
-    ..IN_STANDARD
-};
 
 /// Copilot has many makers' models under names of its own, but not other clients' aliases or dated IDs.
 fn model(name: &str) -> Option<String> {

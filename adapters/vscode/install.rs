@@ -2,7 +2,8 @@
 
 use crate::adapters::claude::install::SHARED;
 use crate::client::install::*;
-use crate::client::{RuleKeys, ServerFacts};
+use crate::client::{Encoding, RuleKeys, ServerFacts, ServerQuirks};
+use crate::model::ServerOption;
 
 pub static COPILOT: Target = Target {
     name: "copilot",
@@ -35,7 +36,7 @@ pub static VSCODE: Target = Target {
     title: "VS Code",
     signs: &["{apps}/Code/User"],
     user: Way::Setting(&["{apps}/Code/User/settings.json"], "/chat.pluginLocations"),
-    project: Some(&GITHUB),
+    project: Some(&Project { like: "vscode", ..GITHUB }),
     reload: "reload the window",
     ..Target::PLAIN
 };
@@ -52,7 +53,11 @@ const GITHUB: Project = Project {
         &Servers {
             pointer: "/servers",
             like: "vscode",
-            facts: |facts| ServerFacts { options: &[], ..facts },
+            facts: |facts| ServerFacts {
+                options: &[(ServerOption::Sandboxed, "/sandboxEnabled", Encoding::True)],
+                quirks: ServerQuirks::NONE,
+                ..facts
+            },
             ..Servers::EDITOR
         },
     ),

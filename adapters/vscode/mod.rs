@@ -1,9 +1,11 @@
 //! VS Code and GitHub Copilot CLI: `.plugin/plugin.json`, a root one without `$schema`, or `.github/plugin/`.
 
 pub mod catalog;
+mod copilot;
 mod facts;
 mod hooks;
 mod install;
+mod local;
 pub mod namespace;
 mod tools;
 pub mod workspace;
@@ -17,7 +19,7 @@ const FORMAT: Format = Format("vscode");
 pub static ADAPTER: Adapter = Adapter {
     manifests: &[".plugin/plugin.json", "plugin.json", ".github/plugin/plugin.json"],
     recognizes: |tree, manifest| manifest != "plugin.json" || !standard::recognizes(tree, manifest),
-    clients: &[&facts::COPILOT, &facts::VSCODE],
+    clients: &[&copilot::CLIENT, &local::CLIENT],
     write: Some(write),
     targets: &[&install::COPILOT, &install::VSCODE],
     workspace: Some(&workspace::WORKSPACE),

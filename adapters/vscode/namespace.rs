@@ -7,7 +7,7 @@ use crate::client::{DocumentFacts, FeatureFacts, HookFacts, LanguageServerFacts,
 pub static NAMESPACE: Namespace =
     Namespace { display: &[("logo", "/extensions/com.github.copilot/logo")], read: |_| {}, write: |_| {} };
 
-const fn moved(facts: DocumentFacts, location: Location) -> DocumentFacts {
+pub const fn moved(facts: DocumentFacts, location: Location) -> DocumentFacts {
     DocumentFacts { location, folder: location.defaults[0], ..facts }
 }
 

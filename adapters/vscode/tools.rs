@@ -3,6 +3,24 @@
 use crate::client::ToolNames;
 use crate::model::Ability::*;
 
+/// Names that give no tool in the Local harness.
+pub const COPILOT_ONLY: &[&str] = &[
+    "bash",
+    "powershell",
+    "view",
+    "create",
+    "grep",
+    "glob",
+    "web_fetch",
+    "task",
+    "Read",
+    "Grep",
+    "Glob",
+    "Bash",
+    "Edit",
+    "Write",
+];
+
 pub const AGENT_TOOLS: ToolNames = ToolNames {
     builtin: &[
         ("read", &[Read]),

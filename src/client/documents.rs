@@ -15,12 +15,18 @@ pub struct DocumentFacts {
     pub lone: bool,
     /// File name endings that load. The first is written.
     pub suffixes: &'static [&'static str],
+    /// Tells a component from a plain file with the same ending, given its path and text.
+    pub is_meant: fn(&str, &str) -> bool,
     /// Where we put new ones.
     pub folder: &'static str,
     pub delivery: Delivery,
     pub naming: Naming,
     /// What a file must be like to load.
     pub needs: &'static [Need],
+    /// What it must also be like to work as its author meant.
+    pub wants: &'static [Need],
+    /// What is left of a name when the client compares it with others. A component with nothing left is skipped.
+    pub reduced_name: fn(&str) -> String,
     /// Frontmatter keys that change behaviour here, besides name and description.
     pub keys: &'static [&'static str],
     pub manual: &'static [ManualSwitch],
@@ -36,7 +42,7 @@ pub struct DocumentFacts {
     pub rule_keys: RuleKeys,
     /// Whether even a rule that always applies is read only when the model asks.
     pub on_demand: bool,
-    /// Whether any other rule is off until the user turns it on.
+    /// Whether some of the clients that read this leave any other rule off until the user turns it on.
     pub listed_only: bool,
     pub tokens: &'static BodyFacts,
 }
@@ -49,10 +55,13 @@ impl DocumentFacts {
         nests: false,
         lone: false,
         suffixes: &[".md"],
+        is_meant: |_, _| true,
         folder: "",
         delivery: Delivery::Skill,
         naming: Naming::Frontmatter,
         needs: &[],
+        wants: &[],
+        reduced_name: str::to_owned,
         keys: &[],
         manual: &[],
         access: AccessKeys::NONE,
@@ -65,6 +74,11 @@ impl DocumentFacts {
         listed_only: false,
         tokens: &BodyFacts::PLAIN,
     };
+
+    /// Everything that a file must be like, to load and to work.
+    pub fn conditions(&self) -> impl Iterator<Item = Need> + Clone {
+        self.needs.iter().chain(self.wants).copied()
+    }
 
     /// The same files, in a client that does not load them.
     pub const fn unread(self) -> Self {
@@ -86,6 +100,8 @@ pub enum Delivery {
     SkillUnlessPlaced,
     /// Native if it is a rule that always applies, else a skill.
     AlwaysOnly,
+    /// Native if it is a rule that applies always or by glob, else a skill.
+    AlwaysOrGlob,
     /// Printed by a start hook if it is a rule that always applies, else a skill.
     StartHook,
 }
@@ -106,6 +122,8 @@ pub enum Naming {
 pub enum ManualSwitch {
     /// `disable-model-invocation` in the frontmatter.
     Key,
+    /// The same, but only as a YAML flag: `"true"` in quotes is text.
+    UnquotedKey,
     /// `policy.allow_implicit_invocation` in `agents/openai.yaml`.
     Policy,
     /// Only users can invoke this kind.
@@ -123,11 +141,13 @@ pub struct AccessKeys {
     /// False where the client parses the allowed tools and then discards them.
     pub enforced: bool,
     pub tools: &'static ToolNames,
+    /// Names among `tools` that give no tool in some of the clients that read this.
+    pub unreliable: &'static [&'static str],
 }
 
 impl AccessKeys {
     pub const NONE: Self =
-        Self { allowed: None, denied: None, read_only: &[], enforced: true, tools: &ToolNames::NONE };
+        Self { allowed: None, denied: None, read_only: &[], enforced: true, tools: &ToolNames::NONE, unreliable: &[] };
 }
 
 #[derive(Debug)]
@@ -159,6 +179,8 @@ pub enum RuleKeys {
     Inclusion,
     /// `applyTo`.
     ApplyTo,
+    /// Those of `Mdc` and of `ApplyTo`, since each reader of the file ignores the others.
+    MdcAndApplyTo,
     /// `paths`; without them it always applies.
     Paths,
 }

@@ -28,6 +28,10 @@ pub struct Client {
     pub(crate) readings: &'static [(&'static str, &'static Facts)],
     /// The rules for a folder with no manifest, if it loads one.
     pub(crate) manifestless: Option<&'static Facts>,
+    /// Whether it goes on to the next manifest, or to none, when it refuses one.
+    pub(crate) passes_over_invalid: bool,
+    /// Whether it makes something of nearly any folder, so that its loading a plugin shows nobody's intent.
+    pub(crate) loads_anything: bool,
     /// What a plugin that is converted for this client is fitted to.
     pub(crate) target: &'static Facts,
     /// The marketplace files that it looks for, in order.
@@ -162,6 +166,9 @@ pub struct Location {
     pub also: &'static [&'static str],
     /// Whether a declared path must be a file, never a folder.
     pub lists_files: bool,
+    /// Whether one path must name the folder that holds the components, and only a list may name them one by one.
+    /// A path that breaks this rule still replaces the default.
+    pub strict_paths: bool,
 }
 
 /// What declared paths do to the default ones.
@@ -169,6 +176,8 @@ pub struct Location {
 pub enum Declared {
     Replaces,
     Adds,
+    /// A path adds, but an object in the manifest replaces.
+    AddsUnlessInline,
     /// They count only if no default exists.
     Yields,
 }
@@ -185,6 +194,7 @@ impl Location {
             merges: false,
             also: &[],
             lists_files: false,
+            strict_paths: false,
         }
     }
 

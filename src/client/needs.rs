@@ -32,6 +32,10 @@ pub enum Need {
     OnlyKeys(&'static [&'static str]),
     /// `tools` is a list of names that the client knows.
     KnownTools,
+    /// The file's name has the first of the endings.
+    UsualSuffix,
+    /// Frontmatter has no tag, control character or inner `---`, all of which YAML may have.
+    PlainYaml,
     /// Anything else, which only a change of kind can repair.
     Other(fn(&Document) -> Option<&'static str>),
 }
@@ -94,6 +98,17 @@ impl Need {
                     .map(|tool| at("tools", format!("it names the unknown tool \"{tool}\""))),
                 _ => Some(at("tools", "its tools are not a list".into())),
             },
+            Self::UsualSuffix => {
+                let suffix = facts.suffixes.first()?;
+                (!document.path.ends_with(suffix)).then(|| (1, format!("its file name does not end in {suffix}")))
+            }
+            Self::PlainYaml if !head.is_present() => (document.body.text.starts_with("---")
+                && !document.body.text.starts_with("----"))
+            .then(|| (1, "its first line is taken for the start of frontmatter".into())),
+            Self::PlainYaml => {
+                let entry = head.entries().iter().find(|entry| entry.is_exotic())?;
+                Some(at(&entry.key, format!("its {} holds a YAML tag, a control character or a --- line", entry.key)))
+            }
             Self::Other(check) => check(document).map(|problem| (1, problem.into())),
         }
     }

@@ -27,10 +27,31 @@ pub struct ServerFacts {
     pub command: CommandStyle,
     pub headers: Headers,
     pub options: &'static [(ServerOption, &'static str, Encoding)],
+    pub quirks: ServerQuirks,
     /// Why a whole file is refused.
     pub rejects_file: Check,
     /// Why one entry is skipped.
     pub rejects_entry: Check,
+}
+
+/// Ways in which a few clients differ from the rest.
+#[derive(Clone, Copy, Debug)]
+pub struct ServerQuirks {
+    /// Restrictions that it reads, and then does not act on.
+    pub unenforced: &'static [ServerOption],
+    /// Whether a variable must have an upper-case name and no default.
+    pub plain_variables: bool,
+    /// Whether servers get all of the user's variables, unasked.
+    pub inherits: bool,
+    /// Whether only the first of several servers with one URL connects.
+    pub one_per_url: bool,
+    /// A part of the client that takes the plugin's folder for the user's project.
+    pub without_project: Option<&'static str>,
+}
+
+impl ServerQuirks {
+    pub const NONE: Self =
+        Self { unenforced: &[], plain_variables: false, inherits: false, one_per_url: false, without_project: None };
 }
 
 /// In place of the pointer of an option that a namespace holds rather than the server's entry.
@@ -67,7 +88,7 @@ pub struct Cwd {
 pub enum CommandStyle {
     /// A path is relative to the working folder.
     Plain,
-    /// As `Plain`, and without `args` the command is split into words.
+    /// As `Plain`, and with no arguments the command is split into words, after its tokens are replaced.
     Split,
     /// A bare name, or a path from the plugin's root.
     Contained,
@@ -106,8 +127,16 @@ impl ServerFacts {
         match part {
             Part::Literal(_) => true,
             Part::Folder(folder) => self.token(*folder).is_some(),
+            Part::Variable { name, default } if self.quirks.plain_variables => {
+                default.is_none() && !name.contains(char::is_lowercase)
+            }
             Part::Variable { .. } | Part::Setting(_) => self.expands_variables(),
         }
+    }
+
+    /// Whether the client has this option, and acts on it.
+    pub fn enforces(&self, option: ServerOption) -> bool {
+        self.options.iter().any(|(known, ..)| *known == option) && !self.quirks.unenforced.contains(&option)
     }
 
     pub fn expands_variables(&self) -> bool {

@@ -5,22 +5,24 @@ use std::collections::BTreeSet;
 use super::Fit;
 use crate::adapters::syntax::{tools, traits};
 use crate::client::{AccessKeys, DocumentFacts, Need};
-use crate::model::{Ability, Access, Document, Key, Plugin, Tool};
+use crate::model::{Ability, Access, Document, Key, Kind, Plugin, Tool};
 use crate::report::{Code, listing};
 
 impl Fit<'_> {
     /// False if the document is held back.
     pub(super) fn access(&mut self, key: &Key, name: &str, document: &mut Document, facts: &DocumentFacts) -> bool {
-        let (keys, wanted) = (&facts.access, document.traits.access.clone());
+        let keys = &facts.access;
+        let wanted = self.with_new_server_names(&document.traits.access);
         let head = &mut document.frontmatter;
         let misshapen = facts.needs.iter().any(|need| matches!(need, Need::KnownTools)) && head.get("tools").is_some();
         let said = traits::access(head, keys, &self.plugin) == wanted && (keys.enforced || wanted.allowed.is_none());
         let is_pattern = |tool: &Tool| matches!(tool, Tool::Other(name) if name.contains('('));
         if said && !misshapen && (keys.tools.patterns || !wanted.allowed.iter().flatten().any(is_pattern)) {
+            traits::respell_tools(head, keys, &self.plugin);
             return true;
         }
-        traits::write_access(head, &expressible(&wanted, keys, &self.plugin), keys, &self.plugin);
-        let granted = traits::access(head, keys, &self.plugin);
+        traits::write_access(document, &expressible(&wanted, keys, &self.plugin), keys, &self.plugin);
+        let granted = traits::access(&document.frontmatter, keys, &self.plugin);
         if let Some(gain) = granted.gain_over(&wanted) {
             if !self.may_widen(key, name, gain) {
                 return false;
@@ -41,7 +43,12 @@ impl Fit<'_> {
             self.report(key, Code::AccessWidened, message);
         } else {
             let known: BTreeSet<&Tool> = granted.allowed.iter().flatten().chain(&wanted.denied).collect();
-            let lost = listing(wanted.allowed.iter().flatten().filter(|tool| !known.contains(tool)));
+            let is_withheld = |tool: &Tool| matches!(tool, Tool::Builtin(ability) if !wanted.grants(*ability));
+            let lost = wanted.allowed.iter().flatten().filter(|tool| !known.contains(tool) && !is_withheld(tool));
+            let lost = listing(lost);
+            if wanted.read_only && !granted.read_only {
+                self.note(key, &[], "is kept from writing and from running commands, in place of a read-only mode");
+            }
             self.fate(key).explained.push("access");
             if !lost.is_empty() {
                 self.note(key, &[], format!("has no equivalent of {lost}"));
@@ -50,13 +57,37 @@ impl Fit<'_> {
         document.traits.access = granted;
         true
     }
+
+    /// A limit follows a server that has had to change its name.
+    fn with_new_server_names(&self, access: &Access) -> Access {
+        let mut access = access.clone();
+        for tool in access.allowed.iter_mut().flatten().chain(&mut access.denied) {
+            if let Tool::Mcp { server, .. } = tool
+                && let Some(Key(_, renamed)) = self.became(&Key(Kind::Server, server.clone()))
+            {
+                *server = renamed;
+            }
+        }
+        access
+    }
+
+    /// False if the document is held back, because the model could invoke what its author kept for users.
+    pub(super) fn stays_manual(&mut self, key: &Key, document: &Document, facts: &DocumentFacts) -> bool {
+        !facts.manual.is_empty()
+            || !traits::is_manual_by_choice(document)
+            || self.may_widen(key, &document.name, "be invoked by the model")
+    }
 }
 
 /// The nearest limits that the keys can say, and no wider where that is possible.
 fn expressible(wanted: &Access, keys: &AccessKeys, plugin: &Plugin) -> Access {
     let has_switch = !keys.read_only.is_empty();
     if keys.allowed.is_none() || !keys.enforced {
-        return Access { allowed: None, denied: wanted.denied.clone(), read_only: has_switch && !wanted.can_write() };
+        let mut denied = wanted.denied.clone();
+        if wanted.read_only {
+            denied.extend([Ability::Write, Ability::Edit, Ability::Shell, Ability::Delegate].map(Tool::Builtin));
+        }
+        return Access { denied, read_only: has_switch && !wanted.can_write(), ..Access::default() };
     }
     let mut access = wanted.clone();
     if wanted.read_only && !has_switch || !wanted.denied.is_empty() && keys.denied.is_none() {

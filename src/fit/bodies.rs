@@ -51,6 +51,15 @@ pub fn translate(body: &Body, facts: &Facts, kind: Kind, context: Option<&Contex
     (body::tagged(text.into(), facts, kind), notes)
 }
 
+/// A body that is already translated, with a first line that says which folder of the plugin its paths start from.
+pub fn starting_from(folder: &str, body: &Body, facts: &Facts, kind: Kind, plugin: &Plugin) -> Body {
+    let (to, name) = (facts.documents(kind).tokens, &plugin.metadata.name);
+    let installed = to.installed_in.map(|installed| format!("{installed}/{name}"));
+    let root = token(to.folders, Folder::Root).map(str::to_owned).or(installed).unwrap_or_default();
+    let text = body.text.trim_start_matches(['\r', '\n']);
+    body::tagged(format!("> Relative paths start from {}.\n\n{text}", path::join(&root, folder)).into(), facts, kind)
+}
+
 impl Translator<'_> {
     fn span(&mut self, span: Range<usize>) -> String {
         let (mut out, mut at) = (String::new(), span.start);
@@ -85,7 +94,11 @@ impl Translator<'_> {
         let is_command = self.context.is_some_and(|context| context.was.0 == Kind::Command);
         let spelled = match token {
             Token::Arguments => match to.arguments {
-                Some(own) if !(to.partial && to.knows_folder && is_command) => own.to_owned(),
+                Some(own) if !(to.partial && to.knows_folder) => own.to_owned(),
+                Some(own) if !is_command => {
+                    self.explain(None, "its arguments are not filled in everywhere");
+                    own.to_owned()
+                }
                 own if is_command => {
                     self.explain(
                         Some("`{}` stands for what the user asked for when invoking this."),

@@ -1,26 +1,41 @@
 //! Says each document in the target's terms.
 
+mod references;
+mod stand_ins;
+
+pub use self::{references::rename_plugin, stand_ins::for_rules as stand_ins};
 use super::placement::Placement;
 use super::{Fit, Outcome, bodies, repairs};
 use crate::adapters::syntax::{data, documents, traits};
 use crate::client::{Delivery, DocumentFacts, Naming, Need};
 use crate::model::{Document, Key, Kind};
-use crate::report::{Code, listing};
+use crate::report::listing;
 use crate::tree::path;
 
 impl Fit<'_> {
     pub(super) fn documents(&mut self, placements: Vec<Placement>) {
+        let agents = references::Agents::of(&self.plugin);
         for (mut document, placement) in std::mem::take(&mut self.plugin.documents).into_iter().zip(placements) {
             let key = document.key();
-            if self.is_exempt(&key) || self.document(&key, &mut document, placement) {
+            let arrives = self.is_exempt(&key)
+                || self.stays_in_agent(&key, &document, placement.kind, &agents)
+                    && self.document(&key, &mut document, placement);
+            if arrives {
                 self.plugin.documents.push(document);
             }
         }
+        self.follow_agents(&agents);
     }
 
     /// False if it is held back.
     fn document(&mut self, key: &Key, document: &mut Document, placement: Placement) -> bool {
         let (facts, Key(was, old_path)) = (self.facts().documents(placement.kind), key);
+        if document.traits.switched_off && !self.may_widen(key, &document.name, "run although it is switched off") {
+            return false;
+        }
+        if !self.stays_manual(key, document, facts) {
+            return false;
+        }
         let old_name = std::mem::replace(&mut document.name, placement.name);
         (document.kind, document.path) = (placement.kind, placement.path);
         if *was == document.kind {
@@ -28,8 +43,9 @@ impl Fit<'_> {
         }
         self.note_ignored_keys(key, document, facts);
         if *was != document.kind {
-            self.become_skill(key, document);
-        } else if data::is_toml(&document.path) && !data::is_toml(old_path) {
+            self.change_kind(key, document);
+        }
+        if data::is_toml(&document.path) && !data::is_toml(old_path) {
             document.frontmatter.retain(|entry| entry.key == "description");
         }
         if !self.access(key, &old_name, document, facts) {
@@ -58,7 +74,9 @@ impl Fit<'_> {
         let delivery = match (document.kind, document.traits.always) {
             (Kind::Rule, true) if facts.on_demand => "is read only when the model asks for it",
             (Kind::Rule, true) if facts.delivery == Delivery::StartHook => "is printed by a start hook",
-            (Kind::Rule, false) if facts.listed_only => "is listed, but off until the user turns it on",
+            (Kind::Rule, false) if facts.listed_only && !document.traits.manual => {
+                "in Copilot, applies when the model chooses the command that stands in for it"
+            }
             _ => "",
         };
         self.note(key, &[], delivery);
@@ -72,48 +90,40 @@ impl Fit<'_> {
         let acted_on = self.brief.origin.facts().documents(key.0).keys.iter();
         let ignored = acted_on.filter(|name| !facts.keys.contains(name) && !COVERED.contains(name));
         let ignored = listing(ignored.filter(|name| document.frontmatter.get(name).is_some()));
-        if ignored.contains("hooks") {
-            let message = format!(
-                "The hooks in the frontmatter of {} {} do not run, so they guard nothing.",
-                key.0, document.name
-            );
-            self.report(key, Code::HookInactive, message);
-        }
         // Where unknown keys are taken out, that repair names them.
         if !ignored.is_empty() && !facts.needs.iter().any(|need| matches!(need, Need::OnlyKeys(_))) {
             self.note(key, &[], format!("{ignored} no longer in effect"));
         }
     }
 
-    fn become_skill(&mut self, key: &Key, document: &mut Document) {
+    fn change_kind(&mut self, key: &Key, document: &mut Document) {
+        document.traits.description = stand_ins::description_with_trigger(document);
         let Document { traits, frontmatter, .. } = document;
-        let when = match (traits.always, traits.globs.as_slice()) {
-            (true, _) => Some("Use this for every task.".to_owned()),
-            (false, []) => None,
-            (false, globs) => Some(format!("Use when working with files that match {}.", globs.join(", "))),
-        };
-        if let Some(when) = when {
-            let summary =
-                traits.description.take().unwrap_or_else(|| repairs::summary(&document.body.text, &document.name));
-            traits.description = Some(format!("{}. {when}", summary.trim().trim_end_matches('.')));
-        }
         (traits.always, traits.globs) = (false, Vec::new());
-        if key.0 != Kind::Command {
+        if key.0 != Kind::Command || document.kind != Kind::Skill {
             frontmatter.retain(|entry| matches!(entry.key.as_str(), "name" | "description"));
         }
         frontmatter.set("name", document.name.as_str());
-        let note = match key.0 {
-            Kind::Agent => "runs as a skill, in the main conversation",
-            Kind::Rule => "applies when its skill is chosen",
+        let note = match (key.0, document.kind) {
+            (_, Kind::Command) => "runs as a command, which only users can invoke",
+            (_, Kind::Agent) => "runs as an agent, which can be kept read-only",
+            (Kind::Agent, _) => "runs as a skill, in the main conversation",
+            (Kind::Rule, _) => "applies when its skill is chosen",
             _ => "runs as a skill",
         };
         self.note(key, &["trigger"], note);
     }
 
     fn body(&mut self, key: &Key, document: &mut Document) {
-        let context =
-            bodies::Context { plugin: &self.plugin, variables: &self.variables, path: &document.path, was: key };
-        let (body, notes) = bodies::translate(&document.body, self.brief.facts, document.kind, Some(&context));
+        let left_its_folder = key.0 == Kind::Skill && document.kind != Kind::Skill;
+        let path = if left_its_folder { &key.1 } else { &document.path };
+        let context = bodies::Context { plugin: &self.plugin, variables: &self.variables, path, was: key };
+        let (mut body, mut notes) = bodies::translate(&document.body, self.brief.facts, document.kind, Some(&context));
+        let folder = path::parent(&key.1);
+        if left_its_folder && (folder.is_empty() || self.plugin.files.has_folder(folder)) {
+            body = bodies::starting_from(folder, &body, self.brief.facts, document.kind, &self.plugin);
+            notes.push("is told where its files are");
+        }
         document.body = body;
         notes.into_iter().for_each(|note| self.note(key, &["body"], note));
     }

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::{Fit, Moves};
 use crate::adapters::syntax::hooks;
-use crate::model::{Folder, Part, SKILL_FILE, Text};
+use crate::model::{Folder, Kind, Part, SKILL_FILE, Text};
 use crate::tree::{Tree, path};
 
 struct Relinker<'a> {
@@ -46,7 +46,11 @@ impl Fit<'_> {
         let linking: &[&str] =
             if in_place && !self.moves.folders.is_empty() { &["md", "mdc", "json"] } else { &["md", "mdc"] };
         for document in &mut plugin.documents {
-            if let Some(text) = relinker.text(&document.body.text, &document.path, self.moves.apply(&document.path)) {
+            // A skill that becomes a command leaves its files behind, and is told to start its paths from there.
+            let moved = self.moves.apply(&document.path);
+            let leaves_folder = document.kind == Kind::Skill && path::name(&moved) != SKILL_FILE;
+            let base = if leaves_folder { document.path.clone() } else { moved };
+            if let Some(text) = relinker.text(&document.body.text, &document.path, base) {
                 document.body.text = text.into();
                 self.fates.entry(document.key()).or_default().explained.push("body");
             }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Fit;
-use crate::adapters::syntax::documents;
+use crate::adapters::syntax::{documents, traits};
 use crate::client::{Delivery, DocumentFacts, Naming, Need};
 use crate::model::name::{self, Names};
 use crate::model::{Document, Kind, SKILL_FILE};
@@ -19,6 +19,7 @@ pub struct Placement {
 impl Fit<'_> {
     /// One placement for each document, in order. Fills the move map.
     pub(super) fn place_documents(&mut self) -> Vec<Placement> {
+        self.drop_stand_ins();
         let as_is = |d: &Document| Placement { kind: d.kind, name: d.name.clone(), path: d.path.clone() };
         let mut placements: Vec<Placement> = self.plugin.documents.iter().map(as_is).collect();
         let mut names: HashMap<Kind, Names> = HashMap::new();
@@ -31,14 +32,21 @@ impl Fit<'_> {
         }
         let (skills, others): (Vec<usize>, Vec<usize>) =
             open.into_iter().partition(|i| placements[*i].kind == Kind::Skill);
-        self.place_skills(&skills, &mut placements, names.entry(Kind::Skill).or_default());
+        self.place_skills(
+            &skills,
+            &mut placements,
+            names.entry(Kind::Skill).or_insert_with(|| names_for(&self.facts().skills)),
+        );
 
         let mut paths: HashSet<String> = self.plugin.documents.iter().map(|document| document.path.clone()).collect();
         for index in others {
             let (document, placement) = (&self.plugin.documents[index], &mut placements[index]);
             let facts = self.brief.facts.documents(placement.kind);
-            let names = names.entry(if facts.hidden_by_skills { Kind::Skill } else { placement.kind }).or_default();
-            let stays = loads_in_place(document, facts) && names.claim(&document.name);
+            let names = names
+                .entry(if facts.hidden_by_skills { Kind::Skill } else { placement.kind })
+                .or_insert_with(|| names_for(facts));
+            let stays =
+                placement.kind == document.kind && loads_in_place(document, facts) && names.claim(&document.name);
             let wanted = file_name(document, facts);
             while !stays && (placement.path == document.path || !paths.insert(placement.path.clone())) {
                 placement.name = names.unique(&wanted, document.kind);
@@ -63,14 +71,33 @@ impl Fit<'_> {
             Delivery::Skill => false,
             Delivery::SkillUnlessPlaced => path::within(&document.path, facts.folder).is_some(),
             Delivery::AlwaysOnly | Delivery::StartHook => document.traits.always,
+            Delivery::AlwaysOrGlob => document.traits.always || !document.traits.globs.is_empty(),
         };
-        if native { document.kind } else { Kind::Skill }
+        let usual = if native { document.kind } else { Kind::Skill };
+        let mut kinds = [usual, Kind::Skill, Kind::Command, Kind::Agent].into_iter();
+        kinds.find(|kind| self.keeps_mode(document, *kind, usual)).unwrap_or(usual)
+    }
+
+    /// Whether a manual-only document would stay so as this kind, and a read-only command too.
+    fn keeps_mode(&self, document: &Document, kind: Kind, usual: Kind) -> bool {
+        let facts = self.facts().documents(kind);
+        let access = &facts.access;
+        if kind != usual && facts.delivery != Delivery::Native {
+            false
+        } else if document.kind == Kind::Command && document.traits.access.read_only {
+            let can_limit = access.allowed.is_some() || access.denied.is_some();
+            can_limit && (!facts.manual.is_empty() || !traits::is_manual_by_choice(document))
+        } else if document.traits.manual && kind != Kind::Rule {
+            !facts.manual.is_empty() && (kind == usual || kind != Kind::Agent)
+        } else {
+            true
+        }
     }
 
     /// A skill's name is what users type, so its folder gives way, unless a script names that folder.
     fn place_skills(&mut self, indices: &[usize], placements: &mut [Placement], names: &mut Names) {
         let (facts, documents) = (&self.brief.facts.skills, &self.plugin.documents);
-        let name_is_folder = facts.needs.iter().any(|need| matches!(need, Need::NameIsFolder));
+        let name_is_folder = facts.conditions().any(|need| matches!(need, Need::NameIsFolder));
         // Some readers of a format look only one level down, even where others look further.
         let depth = if facts.nests { facts.depth } else { 1 };
         let scripted = std::cell::LazyCell::new(|| folders_named_in_scripts(&self.plugin.files));
@@ -81,7 +108,8 @@ impl Fit<'_> {
             let is_refused = |need: &Need| {
                 matches!(need, Need::SlugName(_) | Need::ShortName) && need.unmet(document, facts).is_some()
             };
-            if document.kind != Kind::Skill || name_is_folder || facts.needs.iter().any(is_refused) {
+            let vanishes = (facts.reduced_name)(&document.name).is_empty();
+            if document.kind != Kind::Skill || name_is_folder || vanishes || facts.needs.iter().any(is_refused) {
                 placement.name = name::slug(&document.name, "");
             }
             let below = own_folder(document, facts).and_then(|folder| path::within(folder, facts.folder));
@@ -125,6 +153,10 @@ impl Fit<'_> {
     }
 }
 
+fn names_for(facts: &DocumentFacts) -> Names {
+    Names::reduced_by(facts.reduced_name)
+}
+
 /// The folder that belongs to a skill alone, and so moves with it.
 fn own_folder<'a>(document: &'a Document, facts: &DocumentFacts) -> Option<&'a str> {
     let is_skill_file = document.kind == Kind::Skill && path::name(&document.path).eq_ignore_ascii_case(SKILL_FILE);
@@ -150,10 +182,12 @@ fn loads_in_place(document: &Document, facts: &DocumentFacts) -> bool {
         path::within(&document.path, facts.folder).filter(|below| path::ancestors(below).count() <= facts.depth);
     let has_suffix = facts.suffixes.iter().any(|suffix| document.path.ends_with(suffix));
     let name = documents::name(&document.path, facts.folder, &document.frontmatter, document.kind, facts);
+    let is_about_name = |need: &Need| matches!(need, Need::SlugName(_) | Need::UsualSuffix);
     (below.is_some() || facts.location.defaults.contains(&document.path.as_str()))
         && has_suffix
         && name.as_ref() == Some(&document.name)
-        && facts.needs.iter().all(|need| !matches!(need, Need::SlugName(_)) || need.unmet(document, facts).is_none())
+        && !(facts.reduced_name)(&document.name).is_empty()
+        && facts.conditions().filter(is_about_name).all(|need| need.unmet(document, facts).is_none())
 }
 
 /// The document's name as one that the target takes, and that is safe in a path.
@@ -162,6 +196,7 @@ fn file_name(document: &Document, facts: &DocumentFacts) -> String {
     let is_plain = |level: &str| {
         level.starts_with(char::is_alphanumeric)
             && level.len() <= name::LONGEST
+            && !(facts.reduced_name)(level).is_empty()
             && level.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c))
     };
     let level = |level: &str| {

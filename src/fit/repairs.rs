@@ -27,7 +27,8 @@ pub fn repair(document: &mut Document, facts: &DocumentFacts) -> Vec<Repair> {
     let needs = always
         .iter()
         .filter(|_| document.frontmatter.is_present() || document.frontmatter.has_bom())
-        .chain(facts.needs);
+        .chain(facts.needs)
+        .chain(facts.wants);
     let needs: Vec<Need> = needs.copied().collect();
     let mut repairs: Vec<Repair> =
         needs.into_iter().filter_map(|need| need.unmet(document, facts).and_then(|_| meet(need, document))).collect();
@@ -104,7 +105,17 @@ fn meet(need: Need, document: &mut Document) -> Option<Repair> {
             head.retain(|entry| keys.contains(&entry.key.as_str()));
             done("frontmatter", format!("loses {unknown}"))
         }
-        Need::KnownTools | Need::Other(_) => None,
+        Need::PlainYaml => {
+            if !head.is_present() {
+                body.text = format!("\n{}", body.text).into();
+            }
+            let exotic: Vec<_> = head.entries().iter().filter(|entry| entry.is_exotic()).cloned().collect();
+            for entry in exotic {
+                head.set(&entry.key, entry.value);
+            }
+            done("frontmatter", "frontmatter rewritten as plain YAML")
+        }
+        Need::KnownTools | Need::UsualSuffix | Need::Other(_) => None,
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::json;
 
 use super::{Fit, Outcome};
-use crate::adapters::syntax::tokens;
+use crate::adapters::syntax::{mcp, tokens};
 use crate::adapters::{is_public_url, is_valid_header};
 use crate::client::Headers;
 use crate::model::name::Names;
@@ -44,6 +44,24 @@ impl Fit<'_> {
                 self.plugin.servers.insert(valid, server);
             }
         }
+        if self.facts().servers.quirks.one_per_url {
+            self.drop_repeated_urls();
+        }
+    }
+
+    fn drop_repeated_urls(&mut self) {
+        for (name, first) in mcp::repeated_urls(self.plugin.servers.iter()) {
+            let key = Key(Kind::Server, name.clone());
+            if !self.is_exempt(&key) {
+                let why =
+                    format!("{} connects only once to a URL, and server {first} has the same", self.facts().title);
+                self.deactivate(&key, &name, Code::ServerInactive, &why);
+            }
+        }
+        let is_inactive = |name: &str| {
+            self.fates.get(&Key(Kind::Server, name.to_owned())).is_some_and(|fate| fate.outcome == Outcome::Inactive)
+        };
+        self.plugin.servers.retain(|name, _| !is_inactive(name));
     }
 
     /// The error says why it cannot work here.
@@ -79,8 +97,16 @@ impl Fit<'_> {
     /// The text as the target can fill it in, or failing that, with its defaults.
     fn remote_text(&self, text: &Text) -> Option<Text> {
         let facts = &self.facts().servers;
-        let fills = facts.expands_variables() && text.parts().iter().all(|part| facts.fills(part));
-        if fills { Some(text.clone()) } else { with_defaults(text) }
+        if !facts.expands_variables() {
+            return with_defaults(text);
+        }
+        let filled = text.map(|part| match part {
+            _ if facts.fills(&part) => part,
+            Part::Variable { name, default: Some(default) } if default.is_empty() => Part::variable(&name),
+            Part::Variable { default: Some(default), .. } => Part::Literal(default),
+            other => other,
+        });
+        filled.parts().iter().all(|part| facts.fills(part)).then_some(filled)
     }
 
     /// The same for a URL, which some clients check before they fill it in.
@@ -100,7 +126,7 @@ impl Fit<'_> {
         if facts.headers == Headers::Public && !url.literal().is_some_and(is_public_url) {
             return Err("its URL must be HTTPS, or HTTP to a loopback address, with no user or fragment".into());
         }
-        if url != server.url {
+        if url.inputs().count() < server.url.inputs().count() {
             let variables = listing(server.url.inputs());
             self.note(key, &["url"], format!("always connects to {url}"));
             self.report(
@@ -108,8 +134,8 @@ impl Fit<'_> {
                 Code::VariableNotPortable,
                 format!("{title} cannot put {variables} in a URL, so server {} uses the default.", key.1),
             );
-            server.url = url;
         }
+        server.url = url;
         let mut names = HashSet::new();
         for (header, value) in std::mem::take(&mut server.headers) {
             let from_variable = match value.parts() {
@@ -126,7 +152,12 @@ impl Fit<'_> {
             };
             let valid = is_valid_header(&header, &value.to_string()) && names.insert(header.to_ascii_lowercase());
             match sent.filter(|_| valid) {
-                Some(sent) => _ = server.headers.insert(header, sent),
+                Some(sent) => {
+                    if sent.inputs().count() < value.inputs().count() {
+                        self.note(key, &["headers"], format!("always sends the default of its {header} header"));
+                    }
+                    server.headers.insert(header, sent);
+                }
                 None => {
                     let needs = if valid {
                         format!("{title} cannot put {} in", listing(value.inputs()))
@@ -148,7 +179,7 @@ impl Fit<'_> {
     /// False if the server is held back.
     fn options(&mut self, key: &Key, server: &mut Server) -> bool {
         let (facts, title) = (&self.facts().servers, self.facts().title);
-        let has = |option: ServerOption| facts.options.iter().any(|(known, ..)| *known == option);
+        let has = |option: ServerOption| facts.enforces(option);
         // An allowed list can say what a missing denied list would.
         if let [Some(OptionValue::List(allowed)), Some(OptionValue::List(denied))] =
             server.options.get_disjoint_mut([&ServerOption::AllowedTools, &ServerOption::DeniedTools])
@@ -168,6 +199,8 @@ impl Fit<'_> {
         if unsaid.iter().any(|option| option.restricts()) {
             let gain = if unsaid.contains(&ServerOption::Disabled) {
                 "start although it is disabled"
+            } else if unsaid.contains(&ServerOption::Sandboxed) {
+                "run outside its sandbox"
             } else {
                 "offer tools that were switched off"
             };

@@ -26,6 +26,9 @@ impl Fit<'_> {
         if !facts.expands_variables() {
             forward(server);
         }
+        if facts.quirks.inherits && facts.expands_variables() {
+            self.inherit(key, server);
+        }
         let start = self.start(server);
         if start != server.cwd && !needs_its_cwd(server, &self.plugin.files) {
             let folder = if start.uses(Folder::Root) { "the plugin's folder" } else { "the user's project" };
@@ -35,6 +38,9 @@ impl Fit<'_> {
         let reachable = |folder| facts.token(folder).is_some() || start.uses(folder);
         if (server.needs(Folder::Project) || server.cwd.uses(Folder::Project)) && !reachable(Folder::Project) {
             return Err(format!("{title} cannot tell it where the user's project is"));
+        }
+        if let Some(harness) = facts.quirks.without_project {
+            self.note_lost_project(key, server, harness);
         }
         let works = |text: &Text| {
             text.parts().iter().all(|part| facts.fills(part) || matches!(part, Part::Folder(f) if reachable(*f)))
@@ -81,6 +87,30 @@ impl Fit<'_> {
             self.report(key, Code::VariableNotPortable, message);
         }
         Ok(())
+    }
+
+    /// A variable that the client could not fill in, and passes on anyway, needs no entry.
+    fn inherit(&mut self, key: &Key, server: &mut Server) {
+        let facts = &self.facts().servers;
+        let before = server.env.len();
+        server.env.retain(|name, value| !value.forwards(name) || value.parts().iter().all(|part| facts.fills(part)));
+        if server.env.len() < before {
+            self.fate(key).explained.push("env");
+        }
+    }
+
+    fn note_lost_project(&mut self, key: &Key, server: &Server, harness: &str) {
+        let needs_project = server.needs(Folder::Project)
+            || server.cwd.uses(Folder::Project) && needs_its_cwd(server, &self.plugin.files);
+        if needs_project {
+            self.note(key, &[], format!("takes the plugin's folder for the project in {harness}"));
+            let message =
+                format!("Server {} needs the user's project, and {harness} cannot tell it where that is.", key.1);
+            let finding = Code::VariableNotPortable.say(message).about([key.clone()]);
+            self.findings.push(finding.with_fix("have the server ask the client for its roots"));
+        } else if server.cwd.uses(Folder::Project) {
+            self.note(key, &[], format!("starts in the plugin's folder in {harness}"));
+        }
     }
 
     /// The working folder nearest to the server's own that the target can be told.
@@ -181,8 +211,10 @@ impl Wrapper<'_> {
         }
         steps.extend((!script_env.is_empty()).then(|| format!("export {}", script_env.join(" "))));
         steps.push(format!("exec {}", server.words().map(|word| self.word(word)).collect::<Vec<_>>().join(" ")));
-        for name in &self.read {
-            env.entry(name.clone()).or_insert_with(|| Part::variable(name).into());
+        if !self.facts.quirks.inherits {
+            for name in &self.read {
+                env.entry(name.clone()).or_insert_with(|| Part::variable(name).into());
+            }
         }
         let own = ["-c", &steps.join(" && "), "sh"].map(Text::from);
         let args = own.into_iter().chain(self.given.into_iter().map(Text::from)).collect();
@@ -199,7 +231,12 @@ impl Wrapper<'_> {
             Part::Literal(text) => quote(text),
             _ if self.facts.fills(part) => {
                 let number = 1 + self.given.insert_full(part.clone()).0;
-                if number < 10 { format!("\"${number}\"") } else { format!("\"${{{number}}}\"") }
+                // A client may take `${10}` for a variable of its own.
+                if number < 10 {
+                    format!("\"${number}\"")
+                } else {
+                    format!("\"$(shift {} && printf %s \"$1\")\"", number - 1)
+                }
             }
             Part::Folder(folder) => format!("\"${}\"", variable(*folder)),
             // Copilot would paste the value of `$NAME` into the script, even in a standard package.

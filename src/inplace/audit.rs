@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::collections::{BTreeSet, HashSet};
 
-use super::generate::STANDARD_FILES;
+use super::generate::{STANDARD_FILES, is_standard_file};
 use super::{Generated, Serving, Stored};
 use crate::GENERATED_FOLDER;
 use crate::adapters::Format;
@@ -55,11 +55,22 @@ pub fn audit(client: &Client, serving: Serving, loaded: &Loaded, generated: &Gen
     let mut findings: Vec<Finding> = faults.collect();
     let lacking = lacking(loaded, generated, &findings);
     findings.extend(servers_kept_by_hand(loaded, generated));
+    findings.extend(ignored_in_documents(client, loaded));
     if !lacking.is_empty() {
         let message = format!("{} does not get {lacking}. For that, {advice}.", loaded.facts.title);
         findings.push(Code::NotDelivered.say(message));
     }
     findings
+}
+
+/// A switch, a trigger or a tool's name in the standard files that this client does not act on.
+fn ignored_in_documents(client: &Client, loaded: &Loaded) -> Vec<Finding> {
+    let is_ignored = |fault: &&Finding| {
+        fault.code == Code::FieldIgnored && fault.components.iter().any(|key| Kind::DOCUMENTS.contains(&key.0))
+    };
+    let is_standard = |fault: &&Finding| fault.place.file.as_deref().is_some_and(is_standard_file);
+    let advice = format!("correct the file, or set {} to \"folder\" in plugconv.toml", client.name);
+    loaded.faults().filter(is_ignored).filter(is_standard).map(|fault| fault.clone().with_fix(&advice)).collect()
 }
 
 fn server_faults(loaded: &Loaded) -> impl Iterator<Item = &Finding> {

@@ -41,6 +41,10 @@ pub fn losses(
     for old in
         before.components().filter(|old| old.id().kind != Kind::Setting && counts(*old) && can_fire(*old, before))
     {
+        let has_switch =
+            |twin: &Component| after.is_some_and(|after| !after.facts.documents(twin.key().0).manual.is_empty());
+        let can_stay_manual =
+            present.get(&identity(old, &HashMap::new())).is_none_or(|twins| twins.iter().any(has_switch));
         let twins = present.get_mut(&identity(old, renamed)).filter(|twins| !twins.is_empty());
         let twin = match (old, twins) {
             (Component::Hook(..), Some(twins)) => twins.pop(),
@@ -60,11 +64,13 @@ pub fn losses(
                 Some(format!("its own variant of {}", old.id()))
             }
             (Component::Server(name, a), Some(Component::Server(_, b))) => {
-                let inherits = after.is_some_and(|after| after.facts.servers.expands_variables());
+                let inherits = after.is_some_and(|after| after.facts.servers.quirks.inherits);
                 server_loss(a, b, inherits).map(|part| format!("the {part} of server {name}"))
             }
             (Component::Document(a), Some(Component::Document(b))) => {
-                b.traits.access.gain_over(&a.traits.access).map(|_| format!("the limits of {}", old.id()))
+                let is_lifted = b.traits.access.gain_over(&a.traits.access).is_some()
+                    || a.traits.manual && a.kind == Kind::Command && b.traits.manual && !can_stay_manual;
+                is_lifted.then(|| format!("the limits of {}", old.id()))
             }
             _ => None,
         };

@@ -59,7 +59,8 @@ pub fn migrate(source: &Source, wishes: &Wishes) -> Result<Migrated, Vec<Finding
     let mut new = Vec::new();
     for Served { client, before, .. } in &served {
         let own = source.formats.iter().find(|format| **format != Format::STANDARD && is_main(client, **format));
-        let switches = client.evidence == Evidence::Ran && before.is_some() && client.reads_standard();
+        let is_used = client.evidence == Evidence::Ran && before.is_some() && !client.loads_anything;
+        let switches = is_used && client.reads_standard();
         let serving = if own.is_some_and(|own| own.is_written()) || !client.reads_standard() {
             Serving::Files
         } else {

@@ -161,8 +161,8 @@ impl Trial<'_> {
             && before.parsed.layout.manifest.is_empty()
             && !(self.wishes.is_listed)(client);
         match client.evidence {
-            Evidence::Ran => !is_replaced,
-            Evidence::Read => self.has_own_files(client),
+            Evidence::Ran if !client.loads_anything => !is_replaced,
+            Evidence::Ran | Evidence::Read => self.has_own_files(client),
             Evidence::Reported => false,
         }
     }

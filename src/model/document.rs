@@ -45,6 +45,9 @@ pub struct Traits {
     pub description: Option<String>,
     /// Only the user may invoke it, not the model.
     pub manual: bool,
+    /// Its project's settings disable it.
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub switched_off: bool,
     pub access: Access,
     pub model: Option<String>,
     /// A rule that always applies.
@@ -88,6 +91,11 @@ impl Document {
 
     pub fn folder(&self) -> &str {
         path::parent(&self.path)
+    }
+
+    /// The name of a skill's own folder. One at the plugin's root has only its given name.
+    pub fn folder_name(&self) -> &str {
+        if self.folder().is_empty() { &self.name } else { path::name(self.folder()) }
     }
 }
 

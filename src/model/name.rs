@@ -24,17 +24,29 @@ pub fn slug(text: &str, also: &str) -> String {
 }
 
 /// Hands out names, none of them twice.
-#[derive(Default)]
 pub struct Names {
-    /// Each name in use, with the number of times that it was asked for again.
+    /// Each name in use, reduced, with the number of times that it was asked for again.
     taken: HashMap<String, usize>,
+    reduce: fn(&str) -> String,
+}
+
+impl Default for Names {
+    fn default() -> Self {
+        Self::reduced_by(str::to_owned)
+    }
 }
 
 impl Names {
+    /// Two names are the same if `reduce` makes the same of them.
+    pub fn reduced_by(reduce: fn(&str) -> String) -> Self {
+        Self { taken: HashMap::new(), reduce }
+    }
+
     /// Takes `name` if it is free.
     pub fn claim(&mut self, name: &str) -> bool {
-        let free = !self.taken.contains_key(name);
-        self.taken.entry(name.to_owned()).or_default();
+        let name = (self.reduce)(name);
+        let free = !self.taken.contains_key(&name);
+        self.taken.entry(name).or_default();
         free
     }
 
@@ -42,7 +54,7 @@ impl Names {
     pub fn unique(&mut self, name: &str, hint: impl Display) -> String {
         let mut candidate = name.to_owned();
         while !self.claim(&candidate) {
-            let clashes = self.taken.entry(name.to_owned()).or_default();
+            let clashes = self.taken.entry((self.reduce)(name)).or_default();
             *clashes += 1;
             let suffix = if *clashes == 1 { format!("-{hint}") } else { format!("-{hint}-{clashes}") };
             let room = name.floor_char_boundary(LONGEST.saturating_sub(suffix.len()));

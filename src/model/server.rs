@@ -36,6 +36,8 @@ pub enum ServerOption {
     Disabled,
     AllowedTools,
     DeniedTools,
+    /// It runs with limits on its files and its network.
+    Sandboxed,
     /// For one tool call.
     Timeout,
     ClientId,
@@ -58,7 +60,7 @@ pub enum OptionValue {
 impl ServerOption {
     /// Losing it would give the model more than the author allowed.
     pub fn restricts(self) -> bool {
-        matches!(self, Self::Disabled | Self::AllowedTools | Self::DeniedTools)
+        matches!(self, Self::Disabled | Self::AllowedTools | Self::DeniedTools | Self::Sandboxed)
     }
 
     pub fn authenticates(self) -> bool {
@@ -70,6 +72,7 @@ impl ServerOption {
             Self::Disabled => "off switch",
             Self::AllowedTools => "list of allowed tools",
             Self::DeniedTools => "list of disabled tools",
+            Self::Sandboxed => "sandbox",
             Self::Timeout => "timeout",
             Self::ClientId => "OAuth client ID",
             Self::ClientSecret => "OAuth client secret",

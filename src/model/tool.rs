@@ -61,6 +61,9 @@ pub struct Access {
     pub allowed: Option<Vec<Tool>>,
     pub denied: Vec<Tool>,
     pub read_only: bool,
+    /// What it runs and writes is confined by the operating system.
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub sandboxed: bool,
 }
 
 impl Access {
@@ -79,6 +82,7 @@ impl Access {
     pub fn gain_over(&self, before: &Self) -> Option<&'static str> {
         let runs = self.grants(Ability::Shell) && !before.grants(Ability::Shell);
         let writes = self.can_write() && !before.can_write();
+        let leaves_sandbox = before.sandboxed && !self.sandboxed && (self.can_write() || self.grants(Ability::Shell));
         let lifted = |tool: &Tool| match tool {
             Tool::Builtin(ability) => self.grants(*ability),
             _ => !self.denied.contains(tool) && self.allowed.as_ref().is_none_or(|allowed| allowed.contains(tool)),
@@ -87,6 +91,7 @@ impl Access {
             (true, true) => Some("write files and run commands"),
             (true, false) => Some("write files"),
             (false, true) => Some("run commands"),
+            (false, false) if leaves_sandbox => Some("work outside its sandbox"),
             (false, false) => before.denied.iter().any(lifted).then_some("use tools that it was denied"),
         }
     }

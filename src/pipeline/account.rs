@@ -40,7 +40,7 @@ pub fn account(source: &Source, plugin: &Plugin, fit: &Fit, loaded: &Parsed) -> 
                 .iter()
                 .find(|finding| finding.code == fault.code)
                 .map_or_else(|| source.place(&key), |f| f.place.clone());
-            let fix = if fault.code == Code::FieldIgnored {
+            let fix = if fault.code == Code::FieldIgnored && fault.fix == fault.code.fix() {
                 "the target has no way to say it; review that before you ship".into()
             } else {
                 fault.fix.clone()

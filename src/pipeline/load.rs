@@ -25,10 +25,8 @@ pub fn load(client: &Client, tree: &Tree, name: &str) -> Option<Loaded> {
     };
     let read = |manifest: &str, facts: &'static Facts| Loaded { facts, parsed: facts.components(tree, manifest, name) };
     let mut readings = client.readings.iter().filter(applies).map(|(manifest, facts)| read(manifest, facts));
-    // A client that reads several manifests and needs none passes over the invalid ones.
-    let passes_over = client.readings.len() > 1 && client.manifestless.is_some();
     let manifestless = || Some(read("", client.manifestless?)).filter(|loaded| loaded.components().next().is_some());
-    readings.find(|loaded| !passes_over || loaded.parsed.rejection().is_none()).or_else(manifestless)
+    readings.find(|loaded| !client.passes_over_invalid || loaded.parsed.rejection().is_none()).or_else(manifestless)
 }
 
 /// The same with the components that the plugin's entry adds for this client.

@@ -86,7 +86,14 @@ impl Entry<'_> {
         let facts = &self.facts.servers;
         let (command, args) = (self.take("command")?, self.take("args"));
         let mut words = json::items(&command).to_vec();
-        let line = command.as_str().filter(|line| args.is_none() && line.contains(' '));
+        let is_split = facts.command == CommandStyle::Split && args.iter().flat_map(json::items).next().is_none();
+        let is_line =
+            |line: &&str| (args.is_none() || is_split) && line.contains(' ') || is_split && line.starts_with('"');
+        let line = command.as_str().filter(is_line);
+        if is_split && command.as_str().is_some_and(|line| self.starts_with_root(line)) {
+            let what = "splits the command wherever the plugin's path has a space, since it is not in quotes";
+            self.defects.push((Code::FieldIgnored, "/command".into(), what.into()));
+        }
         if let Some(line) = line.filter(|line| !self.is_program(line, tree)) {
             words = shlex::split(line)?.into_iter().map(Value::from).collect();
             if facts.command != CommandStyle::Split {
@@ -138,6 +145,10 @@ impl Entry<'_> {
             server.command = anchored(server.command, if bundled { Folder::Root } else { folder }, &base);
         }
         (server.command != Text::default()).then_some(server)
+    }
+
+    fn starts_with_root(&self, line: &str) -> bool {
+        self.facts.servers.folders.iter().any(|(folder, token)| *folder == Folder::Root && line.starts_with(token))
     }
 
     /// Whether a command with a space in it is one file's path rather than a command line.
@@ -206,7 +217,7 @@ impl Entry<'_> {
             };
             if let Some(decoded) = decoded.filter(|_| !restricts_nothing) {
                 server.options.entry(*option).or_insert(decoded);
-                if index >= own.len() {
+                if index >= own.len() || self.facts.servers.quirks.unenforced.contains(option) {
                     self.defects.push((
                         Code::FieldIgnored,
                         (*pointer).into(),

@@ -4,15 +4,18 @@ use std::collections::HashSet;
 
 use super::Generator;
 use crate::GENERATED_FOLDER;
+use crate::adapters::Format;
 use crate::adapters::syntax::hooks::bridge;
-use crate::client::Client;
+use crate::client::{Client, Facts};
 use crate::fit::{self, Brief};
 use crate::inplace::truth::is_incidental;
+use crate::model::Plugin;
 use crate::tree::File;
 
 impl Generator<'_> {
     pub(super) fn copy_for(&mut self, client: &Client) {
-        let (facts, plugin) = (client.target, self.plugin_for(client.target.format));
+        let plugin = self.plugin_for(client.target.format);
+        let facts = facts_for_copy(client, &plugin);
         let fitted = self.accept(fit::fit(plugin, Brief::new(facts, self.stored.origin())));
         let is_spare = |(file, content): &(&String, &File)| {
             (self.out.paths.contains(*file) || is_incidental(file, content))
@@ -24,4 +27,13 @@ impl Generator<'_> {
             self.put(format!("{GENERATED_FOLDER}/{}/{file}", client.name), content, &self.folder.name);
         }
     }
+}
+
+/// One marketplace leads every client of a vendor's format to the same copy, so that is fitted to them all, unless
+/// this client would lose something that only it enforces.
+fn facts_for_copy(client: &Client, plugin: &Plugin) -> &'static Facts {
+    let (own, shared) = (client.target, client.target.format.facts());
+    let mut options = plugin.servers.values().flat_map(|server| server.options.keys());
+    let needs_own = options.any(|option| own.servers.enforces(*option) && !shared.servers.enforces(*option));
+    if needs_own || own.format == Format::STANDARD { own } else { shared }
 }

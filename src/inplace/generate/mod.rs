@@ -25,7 +25,7 @@ use crate::tree::{File, Tree, path};
 pub const STANDARD_FILES: [&str; 2] = ["plugin.json", "mcp.json"];
 
 /// Whether a path is among those of the source of truth.
-fn is_standard_file(file: &str) -> bool {
+pub fn is_standard_file(file: &str) -> bool {
     STANDARD_FILES.contains(&file) || file.starts_with("com.") || path::within(file, "skills").is_some()
 }
 
@@ -80,6 +80,7 @@ pub fn generate(tree: &Tree, earlier: &Tree, stored: &Stored, folder: &Folder) -
     common.hooks.extend(by_hand.iter().cloned());
     let hook_files: BTreeSet<String> = common.hooks.iter().filter_map(|set| set.path.clone()).collect();
     common.files = common.files.filter(|file| !hook_files.contains(file));
+    let stand_ins = Vec::new();
     let mut now = stored.clone();
     findings.extend(now.follow_renames(None, &common));
     let (metadata, common) = (common.metadata.clone(), now.restored(common, None, &mut findings));
@@ -101,6 +102,7 @@ pub fn generate(tree: &Tree, earlier: &Tree, stored: &Stored, folder: &Folder) -
     let shadows: Vec<_> = formats.flat_map(|format| generator.vendor_files(format)).collect();
     shadows.into_iter().for_each(|shadow| generator.shadow(shadow));
     generator.namespaces();
+    generator.stand_ins(&stand_ins);
     for (client, _) in stored.config.served().filter(|(_, serving)| *serving == Serving::Folder) {
         generator.copy_for(client);
     }

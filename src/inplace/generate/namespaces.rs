@@ -3,13 +3,22 @@
 use super::Generator;
 use crate::adapters::Format;
 use crate::adapters::syntax::hooks::bridge;
-use crate::adapters::syntax::{data, json};
+use crate::adapters::syntax::{data, documents, json};
 use crate::client::HookFacts;
 use crate::fit::{self, Brief};
-use crate::model::Plugin;
+use crate::model::{Document, Plugin};
 use crate::tree::Tree;
 
 impl Generator<'_> {
+    /// The commands that stand in for the namespace's rules, if a client that is served reads those.
+    pub(super) fn stand_ins(&mut self, commands: &[Document]) {
+        if self.stored.config.served().any(|(client, _)| client.target.rules.listed_only) {
+            for command in commands {
+                self.put(command.path.clone(), documents::print(command), Format::STANDARD.facts().title);
+            }
+        }
+    }
+
     pub(super) fn namespaces(&mut self) {
         let facts = Format::STANDARD.facts();
         let stored = self.stored;

@@ -53,7 +53,7 @@ fn a_bundled_server_is_anchored_and_its_command_is_not_split() {
     let server = sandbox.server("cursor", "db");
     assert_eq!(
         json!([server["command"], server["cwd"]]),
-        json!(["${CURSOR_PLUGIN_ROOT}/bin/my server", "${CURSOR_PLUGIN_ROOT}"])
+        json!(["\"${CURSOR_PLUGIN_ROOT}/bin/my server\"", "${CURSOR_PLUGIN_ROOT}"])
     );
     assert!(server["args"].is_array(), "{server}");
 }

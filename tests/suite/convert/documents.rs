@@ -48,12 +48,12 @@ fn arguments_and_injections_are_translated() {
     let cases = [
         ("claude", "Fix $ARGUMENTS now", "gemini", "Fix {{args}} now"),
         ("gemini", "Fix {{args}} now", "claude", "Fix $ARGUMENTS now"),
-        ("gemini", "Fix {{args}} now", "vscode", "Fix $ARGUMENTS now"),
+        ("gemini", "Fix {{args}} now", "copilot", "Fix $ARGUMENTS now"),
         ("claude", "Given !`git diff` go", "gemini", "Given !{git diff} go"),
         ("gemini", "Given !{git diff} go", "claude", "Given !`git diff` go"),
         ("claude", "Read @docs/a.md first", "gemini", "Read @{docs/a.md} first"),
         ("gemini", "Read @{docs/a.md} first", "claude", "Read @docs/a.md first"),
-        ("claude", "Move $0 to $1", "vscode", "Move $0 to $1"),
+        ("claude", "Move $0 to $1", "copilot", "Move $0 to $1"),
         ("claude", "Mail me@example.com $1.00 or $HOME!", "gemini", "Mail me@example.com $1.00 or $HOME!"),
         ("claude", "Say \"\"\" ''' \\n", "gemini", "Say \"\"\" ''' \\n"),
         ("claude", "Run ${CLAUDE_PLUGIN_ROOT}/x", "cursor", "Run ${CURSOR_PLUGIN_ROOT}/x"),
@@ -194,6 +194,7 @@ fn each_kind_of_rule_reaches_the_model_or_is_reported() {
                 ["alwaysApply: true", "description:"].iter().for_each(|part| has(&text, part))
             }
             (true, _) => assert_eq!(rules.len(), 1),
+            (false, "gemini") if mode == modes[3] => assert_eq!(sandbox.loads(to, to, "commands"), ["r"]),
             (false, "claude" | "codex" | "gemini") => {
                 assert_eq!((rules.len(), skills.len()), (0, 1));
                 report.is("rule", "r", "changed");

@@ -21,7 +21,7 @@ fn inspect_lists_what_each_client_loads_and_why_not() {
     assert_eq!(loaded("gemini"), json!([[], [], [], [], [], []]));
     let skipped: Vec<_> = items(&clients["codex"]["skipped"]).iter().map(|entry| &entry["name"]).collect();
     assert_eq!(skipped, ["ship", "auditor"]);
-    assert!(clients["codex"]["evidence"] != clients["cursor"]["evidence"] && clients["codex"]["version"].is_string());
+    assert!(clients["codex"]["evidence"] != clients["kiro"]["evidence"] && clients["codex"]["version"].is_string());
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn diff_names_each_change_across_formats() {
 #[test]
 fn a_faithful_conversion_does_not_differ_even_without_its_carry() {
     let server = json!({"command": "${CLAUDE_PLUGIN_ROOT}/bin/s", "args": ["a"], "env": {"MODE": "${MODE}"}});
-    each(["cursor", "vscode", "gemini"], |target| {
+    each(["cursor", "copilot", "gemini"], |target| {
         let sandbox = with_server("claude", server.clone());
         sandbox.write("src/skills/s/SKILL.md", SKILL.1);
         sandbox.write("src/commands/c.md", "---\ndescription: d\ndisable-model-invocation: true\n---\nFix it.\n");

@@ -164,7 +164,7 @@ fn the_root_is_spelled_as_each_client_expands_it() {
         expected.as_object().unwrap().iter().for_each(|(field, value)| assert_eq!(&written[field], value, "{written}"));
     });
     let notes = with_server("claude", claude).to("standard").all("note");
-    assert!(notes.lines().any(|note| note.contains("VS Code") && note.contains("2026")), "{notes}");
+    assert!(notes.lines().any(|note| note.contains("Cursor leaves ${PLUGIN_ROOT}")), "{notes}");
 }
 
 #[test]

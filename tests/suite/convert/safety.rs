@@ -20,12 +20,7 @@ fn a_restricted_server_keeps_its_restriction_or_is_held_back() {
             json!(["get"]),
             vec![("codex", "enabled_tools", json!(["get"])), ("gemini", "includeTools", json!(["get"]))],
         ),
-        (
-            "codex",
-            "enabled_tools",
-            json!([]),
-            vec![("cursor", "enabledTools", json!([])), ("gemini", "includeTools", json!([]))],
-        ),
+        ("codex", "enabled_tools", json!([]), vec![("gemini", "includeTools", json!([]))]),
     ];
     each(
         cases.iter().flat_map(|case| others(case.0).map(move |to| (to, case))),

@@ -142,8 +142,11 @@ fn a_manifest_follows_skills_that_move_only_in_letter_case() {
     let manifests = [".claude-plugin", ".codex-plugin", ".cursor-plugin", ".plugin"];
     let moves = [("./Skills/", "Skills/s"), ("./Skills/s", "Skills/s"), ("./skills/S", "skills/S")];
     for (folder, (declared, skill)) in manifests.into_iter().flat_map(|folder| moves.map(|moved| (folder, moved))) {
+        // Cursor takes the path of one skill only in a list.
+        let is_listed = folder == ".cursor-plugin" && !declared.ends_with('/');
         let (manifest, skill) = (format!("{folder}/plugin.json"), format!("{skill}/SKILL.md"));
-        let text = json!({"name": "p", "skills": declared}).to_string();
+        let text =
+            json!({"name": "p", "skills": if is_listed { json!([declared]) } else { json!(declared) }}).to_string();
         let sandbox = committed(&[(manifest.as_str(), text.as_str()), (&skill, SKILL.1)]);
         sandbox.ok("migrate repo --write");
         assert!(sandbox.exists("repo/skills/s/SKILL.md"), "{manifest} {declared}");

@@ -1,0 +1,120 @@
+//! VS Code's own "Local" harness. It refuses next to nothing, and ignores much.
+
+use serde_json::Value;
+
+use super::facts::{self, MARKETPLACES};
+use super::{hooks, namespace};
+use crate::adapters::standard;
+use crate::adapters::syntax::manifest::wrong_type;
+use crate::client::*;
+use crate::model::{Document, Folder, Id, name};
+use crate::tree::path;
+
+/// What is converted for VS Code is fitted to both harnesses.
+pub static CLIENT: Client = Client {
+    name: "vscode",
+    version: "VS Code 1.151.0",
+    evidence: Evidence::Ran,
+    readings: &[
+        ("plugin.json", &IN_STANDARD),
+        (".plugin/plugin.json", &FACTS),
+        (".claude-plugin/plugin.json", &IN_CLAUDE),
+        ("plugin.json", &AT_ROOT),
+        (".github/plugin/plugin.json", &AT_ROOT),
+    ],
+    manifestless: Some(&AT_ROOT),
+    passes_over_invalid: false,
+    loads_anything: true,
+    target: &facts::FACTS,
+    catalogs: MARKETPLACES,
+    follows_links: true,
+};
+
+/// Declared paths add to the default, no subfolder is searched, and any file loads.
+const fn lenient(facts: DocumentFacts) -> DocumentFacts {
+    let location = Location { declared: Declared::Adds, ..facts.location };
+    DocumentFacts { location, depth: 1, needs: &[], hidden_by_skills: false, ..facts }
+}
+
+static FACTS: Facts = Facts {
+    title: "VS Code",
+    manifest: ManifestFacts { lenient_json: true, rejects: accept, ..facts::FACTS.manifest },
+    skills: DocumentFacts { lists: |skill| vec![Id::skill(skill.folder_name())], ..lenient(facts::FACTS.skills) },
+    commands: DocumentFacts { manual: &[ManualSwitch::Always], lists: command_as_typed, ..lenient(facts::COMMANDS) },
+    agents: DocumentFacts { naming: Naming::Frontmatter, lists: agent_by_name, ..lenient(facts::AGENTS) },
+    rules: DocumentFacts {
+        is_meant: |_, _| true,
+        wants: &[],
+        rule_keys: RuleKeys::ApplyTo,
+        listed_only: false,
+        ..lenient(facts::RULES)
+    },
+    servers: ServerFacts {
+        location: Location::new("/mcpServers", Declared::AddsUnlessInline, &[".mcp.json"]),
+        folders: &[(Folder::Root, "${PLUGIN_ROOT}"), (Folder::Root, "${CLAUDE_PLUGIN_ROOT}")],
+        variables: Variables::Expanded { bare: false, prefixed: true },
+        cwd: Cwd { default: Folder::Root, relative_to: Some(Folder::Root) },
+        rejects_file: accept,
+        rejects_entry,
+        ..facts::FACTS.servers
+    },
+    hooks: &[&hooks::HOOKS],
+    language_servers: None,
+    ..facts::FACTS
+};
+
+/// Only here does it translate Claude Code's names for tools.
+static IN_CLAUDE: Facts = Facts {
+    agents: DocumentFacts { access: AccessKeys { unreliable: &[], ..FACTS.agents.access }, ..FACTS.agents },
+    ..FACTS
+};
+
+static AT_ROOT: Facts = Facts { hooks: &[&hooks::HOOKS], ..FACTS };
+
+static IN_STANDARD: Facts = Facts {
+    title: "VS Code",
+    manifest: ManifestFacts { lenient_json: true, rejects: accept, ..standard::FACTS.manifest },
+    skills: DocumentFacts { location: standard::FACTS.skills.location, lone: false, ..FACTS.skills },
+    commands: namespace::moved(FACTS.commands, namespace::COMMANDS.location),
+    agents: namespace::moved(FACTS.agents, namespace::AGENTS.location),
+    rules: namespace::moved(FACTS.rules, namespace::RULES.location),
+    servers: ServerFacts {
+        folders: &[(Folder::Root, "${PLUGIN_ROOT}")],
+        supplies: &[("PLUGIN_ROOT", Folder::Root)],
+        quirks: FACTS.servers.quirks,
+        rejects_file: accept,
+        rejects_entry,
+        ..standard::FACTS.servers
+    },
+    hooks: &[&namespace::HOOKS],
+    language_servers: None,
+    namespaces: &[&namespace::NAMESPACE],
+    ..standard::FACTS
+};
+
+fn command_as_typed(command: &Document) -> Vec<Id> {
+    vec![Id { kind: command.kind, name: typed(&command.name) }]
+}
+
+/// Lower case, with one hyphen for whatever cannot be typed after a slash.
+fn typed(name: &str) -> String {
+    let lower = name.to_lowercase();
+    let words = lower.split(|letter| !name::is_word(letter) && !".:".contains(letter)).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("-").trim_matches(['-', ':', '.']).to_owned()
+}
+
+fn agent_by_name(agent: &Document) -> Vec<Id> {
+    let name = agent.frontmatter.text("name").unwrap_or_else(|| typed(path::stem(&agent.path)));
+    vec![Id { kind: agent.kind, name }]
+}
+
+fn rejects_entry(entry: &Value) -> Option<Fault> {
+    let needed = match entry["type"].as_str() {
+        Some("stdio") => "command",
+        Some("http" | "streamable-http" | "sse") => "url",
+        Some(_) => return wrong_type(entry, &["type"], |_| false, "stdio, http or sse"),
+        None if entry.get("command").is_some() => "command",
+        None => "url",
+    };
+    (!entry[needed].is_string()).then(|| (String::new(), format!("it has no \"{needed}\"")))
+}

@@ -1,0 +1,151 @@
+//! Frontmatter that names the plugin's own servers, agents and skills follows them when their names change.
+//!
+//! A name that leads nowhere limits nothing: a skill whose read-only agent is not found runs with every tool.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use crate::adapters::Format;
+use crate::adapters::syntax::frontmatter::Frontmatter;
+use crate::adapters::syntax::tools;
+use crate::fit::Fit;
+use crate::model::{Access, Document, Key, Kind, Plugin};
+
+const TOOL_KEYS: [&str; 4] = ["tools", "disallowedTools", "allowed-tools", "disallowed-tools"];
+const AGENT_KEYS: [&str; 2] = ["agent", "agents"];
+
+/// Gives a plugin another name, also where that is the prefix of one of its components.
+pub fn rename_plugin(plugin: &mut Plugin, name: &str) {
+    if plugin.metadata.name == name {
+        return;
+    }
+    let old_prefixes = prefixed_names(plugin);
+    plugin.metadata.name = name.to_owned();
+    let renamed: HashMap<String, String> = old_prefixes.into_iter().zip(prefixed_names(plugin)).collect();
+    let rename = |word: &str| {
+        // A tool's name goes on after that of its server.
+        let ends = word.match_indices("__").map(|(end, _)| end).chain([word.len()]);
+        ends.into_iter().find_map(|end| Some(format!("{}{}", renamed.get(&word[..end])?, &word[end..])))
+    };
+    for document in &mut plugin.documents {
+        for key in TOOL_KEYS.into_iter().chain(AGENT_KEYS).chain(["skills"]) {
+            edit(&mut document.frontmatter, key, |text| replace_words(text, rename));
+        }
+    }
+}
+
+/// Each name of a server or document that holds the plugin's name, in a fixed order.
+fn prefixed_names(plugin: &Plugin) -> Vec<String> {
+    let mut names: Vec<String> = plugin.documents.iter().map(|document| scoped(plugin, &document.name)).collect();
+    for spelling in Format::all().map(|format| format.facts().agents.access.tools).filter(|names| names.scoped) {
+        let servers = plugin.servers.keys().filter_map(|server| tools::spell_mcp(server, None, spelling, plugin));
+        names.extend(servers.map(|name| name.trim_end_matches("__*").to_owned()));
+    }
+    names
+}
+
+fn scoped(plugin: &Plugin, name: &str) -> String {
+    format!("{}:{name}", plugin.metadata.name)
+}
+
+fn replace_words(text: &str, replace: impl Fn(&str) -> Option<String>) -> String {
+    const BETWEEN: [char; 6] = [',', ' ', '(', ')', '[', ']'];
+    let replace_piece = |piece: &str| {
+        let word = piece.trim_end_matches(BETWEEN);
+        replace(word).map_or_else(|| piece.to_owned(), |new| new + &piece[word.len()..])
+    };
+    text.split_inclusive(BETWEEN).map(replace_piece).collect()
+}
+
+/// Changes the text of an entry, or of each of its items.
+fn edit(head: &mut Frontmatter, key: &str, change: impl Fn(&str) -> String) {
+    let edit_text = |value: &Value| value.as_str().map_or_else(|| value.clone(), |text| change(text).into());
+    let edited = match head.get(key) {
+        Some(Value::Array(items)) => items.iter().map(edit_text).collect(),
+        Some(value) => edit_text(value),
+        None => return,
+    };
+    if head.get(key) != Some(&edited) {
+        head.set(key, edited);
+    }
+}
+
+/// The plugin's agents before it is fitted, under every name that frontmatter may call them by.
+pub struct Agents(HashMap<String, (Key, Access)>);
+
+impl Agents {
+    pub fn of(plugin: &Plugin) -> Self {
+        let mut agents = HashMap::new();
+        for agent in plugin.documents.iter().filter(|document| document.kind == Kind::Agent) {
+            let names = [agent.name.clone(), scoped(plugin, &agent.name)];
+            for name in names.into_iter().chain(agent.frontmatter.text("name")) {
+                agents.entry(name).or_insert_with(|| (agent.key(), agent.traits.access.clone()));
+            }
+        }
+        Self(agents)
+    }
+}
+
+impl Fit<'_> {
+    /// Calls each agent what the target does, in the keys that the target acts on.
+    pub(super) fn follow_agents(&mut self, before: &Agents) {
+        if before.0.is_empty() {
+            return;
+        }
+        let names = self.new_agent_names(before);
+        let rename = |name: &str| names.get(name.trim()).cloned().unwrap_or_else(|| name.to_owned());
+        let mut documents = std::mem::take(&mut self.plugin.documents);
+        for document in documents.iter_mut().filter(|document| !self.is_exempt(document.key())) {
+            let known = self.facts().documents(document.kind).keys;
+            for key in AGENT_KEYS.into_iter().filter(|key| known.contains(key)) {
+                edit(&mut document.frontmatter, key, rename);
+            }
+            if known.contains(&"handoffs") {
+                rename_handoffs(&mut document.frontmatter, rename);
+            }
+        }
+        self.plugin.documents = documents;
+    }
+
+    fn new_agent_names(&self, before: &Agents) -> HashMap<String, String> {
+        let agents = self.plugin.documents.iter().filter(|document| document.kind == Kind::Agent);
+        let arrived: HashMap<Key, &Document> = agents.map(|agent| (agent.key(), agent)).collect();
+        let mut names = HashMap::new();
+        for (old_name, (key, _)) in &before.0 {
+            let Some(agent) = self.became(key).and_then(|key| arrived.get(&key)) else { continue };
+            let name = if self.facts().agents.access.tools.scoped {
+                scoped(&self.plugin, &agent.name)
+            } else {
+                agent.frontmatter.text("name").unwrap_or_else(|| agent.name.clone())
+            };
+            names.insert(old_name.clone(), name);
+        }
+        names
+    }
+
+    /// False if a skill or command is held back, because it would no longer run in an agent that has limits.
+    pub(super) fn stays_in_agent(&mut self, key: &Key, document: &Document, kind: Kind, agents: &Agents) -> bool {
+        let Some(name) = document.frontmatter.text("agent") else { return true };
+        let is_forked = document.frontmatter.text("context").is_some_and(|context| context == "fork");
+        let is_followed = self.facts().documents(kind).keys.contains(&"agent");
+        let gain = agents.0.get(name.trim()).and_then(|(_, limits)| Access::default().gain_over(limits));
+        match gain {
+            Some(gain) if is_forked && !is_followed => self.may_widen(key, &document.name, gain),
+            _ => true,
+        }
+    }
+}
+
+fn rename_handoffs(head: &mut Frontmatter, rename: impl Fn(&str) -> String) {
+    let Some(Value::Array(mut handoffs)) = head.get("handoffs").cloned() else { return };
+    for agent in handoffs.iter_mut().filter_map(|handoff| handoff.get_mut("agent")) {
+        if let Some(name) = agent.as_str() {
+            *agent = rename(name).into();
+        }
+    }
+    let handoffs = Value::from(handoffs);
+    if head.get("handoffs") != Some(&handoffs) {
+        head.set("handoffs", handoffs);
+    }
+}

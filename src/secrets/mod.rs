@@ -1,84 +1,112 @@
-//! Never a leak: a literal credential in any MCP configuration becomes a variable before anything else reads it.
+//! Never a leak: the credentials in a plugin's configuration are taken out before anything else reads it.
+//!
+//! - `configurations` picks the files that are configuration, and `outline` parses them.
+//! - `edit` walks each one, and puts something that works in the place of each credential.
+//! - `search` looks inside one field's text, and `judge` says whether a value found there is a credential.
+//! - `known` remembers the credentials, to find them again in other fields and files.
+//!
+//! `docs/credentials.md` has the rules.
 
-mod recognize;
-mod scrubber;
+mod configurations;
+mod edit;
+mod judge;
+mod known;
+mod outline;
+mod search;
 
-use aho_corasick::{AhoCorasick, MatchKind};
+use indexmap::IndexSet;
 
-pub use self::recognize::is_secret_name;
-use self::scrubber::Scrubber;
-use crate::carry;
+use self::configurations::Configuration;
+use self::edit::Outcome;
+pub use self::judge::names::is_secret_name;
+use self::known::{Finder, Variables};
+use crate::adapters::syntax::{line_at, lines_of};
 use crate::report::{Code, Finding, Place};
-use crate::tree::{Tree, path};
+use crate::tree::{File, Tree};
 
-/// A value this long is replaced in every other file too. A shorter one might be an ordinary word there.
-const DISTINCTIVE: usize = 12;
-
-/// Replaces the credentials. Returns the files that held one, and a finding for each.
+/// Takes the credentials out of a tree. Returns the files that held one, and a finding for each place.
+///
+/// A file that is no configuration and repeats a credential gives an error, so the tree must not be written. That file
+/// is masked in the tree only so that no report can quote the credential from it.
 pub fn scrub(tree: &mut Tree) -> (Vec<String>, Vec<Finding>) {
-    let (mut scrubber, mut files, mut findings) = (Scrubber::default(), Vec::new(), Vec::new());
-    for (path, file) in tree.clone().iter() {
-        let name = path.strip_suffix(carry::SUFFIX).unwrap_or(path);
-        let is_config = path::has_extension(name, &["json", "jsonc"]) || path::name(name) == "config.toml";
-        let is_agent = || path::has_extension(name, &["md"]) && name.to_ascii_lowercase().contains("agent");
-        let Some(Ok(bytes)) = (is_config || is_agent()).then(|| file.glance()) else { continue };
-        // A credential is ASCII, which shows through any encoding once the mark and the NULs of UTF-16 are gone.
-        let text = String::from_utf8_lossy(&bytes);
-        let text =
-            if text.contains('\0') { text.replace(['\0', char::REPLACEMENT_CHARACTER], "").into() } else { text };
-        let cleaned = if is_config { scrubber.config(name, &text) } else { scrubber.agent(&text) };
-        let replaced = std::mem::take(&mut scrubber.replaced);
-        let Some(cleaned) = cleaned.filter(|_| !replaced.is_empty()) else { continue };
-        let own = replaced.iter().map(|(_, secret)| (secret, &scrubber.variables[secret]));
-        let cleaned = match text.as_bytes() == &*bytes {
-            true => cleaned.into_bytes(),
-            false => Replacer::new(own).and_then(|replacer| replacer.replace(&bytes)).unwrap_or_default(),
-        };
-        tree.insert(path.clone(), file.with(cleaned));
-        files.push(path.clone());
-        findings.extend(replaced.iter().map(|(pointer, secret)| {
-            let variable = &scrubber.variables[secret];
-            let message =
-                format!("A credential is written out here. The output has the variable {variable} in its place.");
-            Code::SecretReplaced.at(Place::json(path, pointer), message)
-        }));
+    let original = tree.clone();
+    let configurations = configurations::of(&original);
+
+    // The first round only collects, since a field may repeat a credential that a later one gives away.
+    let mut variables = Variables::default();
+    for configuration in &configurations {
+        edit::clean(configuration, &mut variables, &Finder::default());
     }
-    let Some(replacer) = Replacer::new(scrubber.variables.iter().filter(|(secret, _)| secret.len() >= DISTINCTIVE))
-    else {
-        return (files, findings);
-    };
-    for (path, file) in tree.clone().iter() {
-        if let Some(cleaned) = file.glance().ok().and_then(|bytes| replacer.replace(&bytes)) {
-            tree.insert(path.clone(), file.with(cleaned));
-            let message = "This file repeats a credential. The output has the variable in its place.";
-            findings.push(Code::SecretReplaced.at(Place::file(path), message));
-            files.push(path.clone());
+    if variables.is_empty() {
+        return (Vec::new(), Vec::new());
+    }
+
+    let known = variables.distinctive();
+    let mut findings = Vec::new();
+    for configuration in &configurations {
+        if let Some(file) = clean(configuration, &mut variables, &known, &mut findings) {
+            tree.insert(configuration.path.to_owned(), file);
         }
     }
-    (files, findings)
-}
-
-/// Puts variables in the place of known credentials, whether a letter takes one byte or two.
-struct Replacer {
-    secrets: AhoCorasick,
-    references: Vec<Vec<u8>>,
-}
-
-impl Replacer {
-    /// Takes each credential with its variable. `None` if there is none.
-    fn new<'a>(variables: impl Iterator<Item = (&'a String, &'a String)>) -> Option<Self> {
-        // With no NUL at either end, the wide form fits both byte orders.
-        let forms = |text: &str| [text.as_bytes().to_vec(), Vec::from_iter(text.as_bytes().chunks(1)).join(&0)];
-        let pairs = variables.flat_map(|(secret, name)| forms(secret).into_iter().zip(forms(&format!("${{{name}}}"))));
-        let (secrets, references): (Vec<_>, Vec<_>) = pairs.unzip();
-        secrets.first()?;
-        Some(Self {
-            secrets: AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(secrets).ok()?,
-            references,
-        })
+    if !known.is_empty() {
+        for (path, file) in tree.clone().iter() {
+            if let Some(masked) = report_copy(path, file, &known, &mut findings) {
+                tree.insert(path.clone(), masked);
+            }
+        }
     }
+    (tree.unshared(&original).map(|(path, _)| path.clone()).collect(), findings)
+}
 
-    fn replace(&self, bytes: &[u8]) -> Option<Vec<u8>> {
-        self.secrets.is_match(bytes).then(|| self.secrets.replace_all_bytes(bytes, &self.references))
+/// The configuration's file without its credentials, if it has any.
+fn clean(
+    configuration: &Configuration,
+    variables: &mut Variables,
+    known: &Finder,
+    findings: &mut Vec<Finding>,
+) -> Option<File> {
+    let Configuration { path, file, text, is_utf8, .. } = configuration;
+    let cleaned = edit::clean(configuration, variables, known)?;
+    let line_at = lines_of(text);
+    let outcomes: IndexSet<_> = cleaned.outcomes.into_iter().map(|(at, outcome)| (line_at(at), outcome)).collect();
+    findings.extend(outcomes.iter().map(|(line, outcome)| finding(Place::line(path, *line), outcome)));
+    if *is_utf8 {
+        return Some(file.with(cleaned.text));
+    }
+    // No client loads it, and it must keep its encoding.
+    let bytes = file.glance().unwrap_or_default();
+    Some(file.with(known::masked(&bytes, &variables.all().find(&bytes))))
+}
+
+fn finding(place: Place, outcome: &Outcome) -> Finding {
+    const REVOKE: &str = "revoke the credential if the source was shared";
+    let say = |what: &str| Code::SecretReplaced.at(place, format!("A credential is written out here. {what}"));
+    match outcome {
+        Outcome::Replaced(variable) => say(&format!("The output has the variable {variable} in its place.")),
+        Outcome::Inherited(variable) => {
+            say(&format!("The output leaves the entry out, so {variable} comes from the user's environment."))
+        }
+        Outcome::DefaultDropped => say("The output has the setting without this default.").with_fix(REVOKE),
+        Outcome::Removed => {
+            say("No client fills in a variable here, so the output has the URL without it.").with_fix(REVOKE)
+        }
+        Outcome::PostedWithCurl => say("No client fills in a hook's URL, so the hook now posts with curl."),
     }
 }
+
+/// Reports a file that repeats a credential, and returns it masked.
+fn report_copy(path: &str, file: &File, known: &Finder, findings: &mut Vec<Finding>) -> Option<File> {
+    let message = |variable: &str| format!("This file repeats the credential that {variable} stands for.");
+    let Ok(bytes) = file.glance() else {
+        findings.push(Code::SecretInFile.at(Place::file(path), message(known.find_in_large(file)?)));
+        return Some(file.with([]));
+    };
+    let occurrences = known.find(&bytes);
+    let first = occurrences.first()?;
+    let line = line_at(&String::from_utf8_lossy(&bytes[..first.range.start]), usize::MAX);
+    findings.push(Code::SecretInFile.at(Place::line(path, line), message(first.variable)));
+    Some(file.with(known::masked(&bytes, &occurrences)))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,13 +1,35 @@
 //! Never a leak.
 
+mod places;
+mod table;
+
 use serde_json::{Value, json};
 
 use super::kit::*;
 use crate::sandbox::{Output, Sandbox};
 
+const ALPHANUMERIC: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
+
+/// Draws the same fake credentials on every run.
+struct Random(u64);
+
+impl Random {
+    fn text(&mut self, alphabet: &str, length: usize) -> String {
+        let mut letter = || {
+            self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+            char::from(alphabet.as_bytes()[(self.0 >> 33) as usize % alphabet.len()])
+        };
+        (0..length).map(|_| letter()).collect()
+    }
+
+    fn token(&mut self) -> String {
+        self.text(ALPHANUMERIC, 32)
+    }
+}
+
 /// Looks like a credential only because of where it stands.
 fn opaque() -> String {
-    (0..32u8).map(|n| char::from([b'a' + n % 26, b'Z' - n % 26, b'0' + n % 10][usize::from(n % 3)])).collect()
+    Random(0).token()
 }
 
 /// Looks like one anywhere.
@@ -30,11 +52,14 @@ fn assert_no_leak(sandbox: &Sandbox, flags: &str) {
     let conversions =
         ["import src --dry-run", "import src --dry-run --json", "export src --to standard,codex,claude -o out"];
     let others = ["inspect src", "inspect src --json", "validate src", "validate src --format sarif", "diff src empty"];
-    for command in conversions.into_iter().chain(others) {
-        let output = sandbox.run(&format!("{command} {flags}"));
+    let with_flags = conversions.into_iter().chain(others).map(|command| format!("{command} {flags}"));
+    let in_place =
+        ["migrate src --diff", "migrate src --json", "install src --to cursor --dry-run", "install src --to cursor"];
+    for command in with_flags.chain(in_place.map(str::to_owned)) {
+        let output = sandbox.run(&command);
         assert!(output.code <= 1 && !output.text().contains(&opaque()), "{command}:\n{}", output.text());
     }
-    lacks(&sandbox.contents("out"), &opaque());
+    lacks(&(sandbox.contents("out") + &sandbox.contents("home")), &opaque());
 }
 
 #[test]
@@ -119,7 +144,11 @@ fn a_credential_leaks_in_no_other_encoding() {
                 let sandbox =
                     plugin("claude", &[SKILL, (".mcp.json", if path == "README.md" { &config } else { "{}" })]);
                 sandbox.write(&format!("src/{path}"), encode(&text));
-                sandbox.to("codex").finding("secret-replaced");
+                if path == "README.md" {
+                    sandbox.report("export src --to codex -o codex", 1).finding("secret-in-file");
+                } else {
+                    sandbox.to("codex").finding("secret-replaced");
+                }
                 let written: Vec<u8> = sandbox.files("codex").into_values().flat_map(|(bytes, _)| bytes).collect();
                 lacks(&String::from_utf8_lossy(&written).replace('\0', ""), &opaque());
             },

@@ -1,0 +1,234 @@
+//! Which files are configuration. No other file is ever edited.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::judge::words::is_among;
+use super::outline::{self, Member, Node, Syntax};
+use super::search::range_in;
+use crate::adapters::Format;
+use crate::adapters::syntax::frontmatter::Frontmatter;
+use crate::adapters::syntax::{BOM, catalog, data, json};
+use crate::carry;
+use crate::tree::{File, Tree, path};
+
+/// The keys under which clients list servers.
+pub const SERVER_MAPS: &str = "mcpServers mcp_servers mcp-servers lspServers servers mcp context_servers";
+
+/// Files that are configuration from top to bottom, besides manifests and marketplaces.
+const NAMES: &str = "mcp.json .mcp.json mcp.jsonc hooks.json lsp.json .lsp.json .app.json monitors.json openai.yaml \
+    opencode.json opencode.jsonc plugconv.toml";
+
+/// These names are configuration only in a client's own folder, or at the plugin's root.
+const GENERAL_NAMES: &str = "settings.json settings.local.json config.toml";
+
+/// What these folders hold is test data or another's package, whatever it looks like.
+const DATA_FOLDERS: &str = "test tests __tests__ testdata test-data fixture fixtures __fixtures__ __mocks__ snapshots \
+    __snapshots__ evals node_modules site-packages";
+
+/// The folders of components, where `test` is only a component's name.
+const COMPONENT_FOLDERS: &str = "skills agents agent commands command prompts chatmodes hooks";
+
+pub struct Configuration<'a> {
+    pub path: &'a str,
+    pub file: &'a File,
+    /// The file's text. For one that is not UTF-8, the ASCII that shows through.
+    pub text: Cow<'a, str>,
+    pub is_utf8: bool,
+    pub parts: Vec<Part>,
+}
+
+/// A stretch of a file that is parsed on its own.
+pub struct Part {
+    pub range: Range<usize>,
+    pub syntax: Syntax,
+    pub extent: Extent,
+}
+
+/// How much of a part is configuration.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    All,
+    /// Only the members that list servers or hooks.
+    Components,
+    /// The carry or `plugconv.toml`: records of what other configurations held.
+    Records,
+}
+
+pub fn of(tree: &Tree) -> Vec<Configuration<'_>> {
+    let declared = declared_paths(tree);
+    tree.iter().filter_map(|(path, file)| configuration(path, file, &declared)).collect()
+}
+
+fn configuration<'a>(path: &'a str, file: &'a File, declared: &HashSet<String>) -> Option<Configuration<'a>> {
+    let name = path.strip_suffix(carry::SUFFIX).unwrap_or(path);
+    let syntax = syntax_of(name)?;
+    let is_declared = !declared.is_empty() && path::ancestors(name).chain([name]).any(|path| declared.contains(path));
+    let is_document = path::has_extension(name, &["md"]);
+    let is_known = is_known(name) || declared.contains(name);
+    let is_candidate = if is_document { is_declared || is_component(name) } else { is_known || syntax != Syntax::Yaml };
+    if !is_candidate || !is_declared && is_test_data(name) {
+        return None;
+    }
+    // What is sure to be parsed later is kept, so that it is read once.
+    let bytes = if is_known || is_document { file.bytes().ok()?.into() } else { file.glance().ok()? };
+    let (text, is_utf8) = decode(bytes);
+    let parts = match syntax {
+        _ if is_document => frontmatter_parts(&text),
+        _ if is_known => vec![whole(&text, syntax, extent_of(name))],
+        _ if may_list_components(name, &text) => vec![whole(&text, syntax, Extent::Components)],
+        _ => Vec::new(),
+    };
+    (!parts.is_empty()).then_some(Configuration { path, file, text, is_utf8, parts })
+}
+
+fn syntax_of(name: &str) -> Option<Syntax> {
+    let extensions: [(Syntax, &[&str]); 3] = [
+        (Syntax::Json, &["json", "jsonc", "json5", "hook"]),
+        (Syntax::Toml, &["toml"]),
+        (Syntax::Yaml, &["md", "yaml", "yml"]),
+    ];
+    extensions.into_iter().find(|(_, extensions)| path::has_extension(name, extensions)).map(|(syntax, _)| syntax)
+}
+
+fn extent_of(name: &str) -> Extent {
+    if name.ends_with(carry::FILE) || path::name(name) == "plugconv.toml" { Extent::Records } else { Extent::All }
+}
+
+fn is_known(name: &str) -> bool {
+    let (folder, file) = (path::parent(name), path::name(name));
+    let is_clients = folder.is_empty() || path::name(folder).starts_with('.') || folder.ends_with("dev.plugconv/files");
+    is_among(file, NAMES)
+        || is_among(file, GENERAL_NAMES) && is_clients
+        || name.ends_with(carry::FILE)
+        || name.ends_with(".kiro.hook")
+        || is_manifest(name)
+}
+
+/// Whether it is a plugin's manifest or a marketplace. An editor extension's `package.json` configures nothing.
+fn is_manifest(name: &str) -> bool {
+    let file = path::name(name);
+    let mut manifests = Format::all().flat_map(Format::manifests).copied().chain(catalog::paths());
+    file != "package.json"
+        && !path::has_extension(file, &["md"])
+        && manifests.any(|manifest| path::name(manifest).eq_ignore_ascii_case(file))
+}
+
+/// Whether a Markdown file may be a skill, an agent or a command.
+fn is_component(name: &str) -> bool {
+    let file = path::name(name);
+    let mut folders = path::parent(name).split('/');
+    file.eq_ignore_ascii_case("SKILL.md")
+        || file.ends_with(".agent.md")
+        || folders.any(|folder| folder != "skills" && is_among(folder, COMPONENT_FOLDERS))
+}
+
+fn is_test_data(name: &str) -> bool {
+    let folders: Vec<&str> = std::iter::once("").chain(path::parent(name).split('/')).collect();
+    folders.windows(2).any(|pair| is_among(pair[1], DATA_FOLDERS) && !is_among(pair[0], COMPONENT_FOLDERS))
+}
+
+/// The files and folders that a manifest or a marketplace's entry names for its components.
+fn declared_paths(tree: &Tree) -> HashSet<String> {
+    const KEYS: [&str; 7] = ["mcpServers", "hooks", "lspServers", "monitors", "agents", "commands", "skills"];
+    let mut declared = HashSet::new();
+    let places = Format::all().flat_map(Format::manifests).copied().chain(catalog::paths());
+    for place in places.filter(|place| path::has_extension(place, &["json"]) && is_manifest(place)) {
+        let Some(manifest) = data::at(tree, place) else { continue };
+        let namespaces = json::members(&manifest["extensions"]).map(|(_, namespace)| namespace);
+        for holder in json::items(&manifest["plugins"]).iter().chain(namespaces).chain([manifest]) {
+            let spelled = KEYS.iter().flat_map(|key| json::items(&holder[key])).filter_map(|path| path.as_str());
+            for spelled in spelled {
+                // It may start with a placeholder for the root, or be meant from the manifest's own folder.
+                let relative = spelled.rsplit_once("}/").map_or(spelled, |(_, relative)| relative);
+                declared.extend(["", path::parent(place)].map(|base| path::resolve(base, relative)));
+            }
+        }
+    }
+    // A folder of skills may hold test data, and the skills in it are known by their name.
+    declared.retain(|path| !path.is_empty() && !is_among(path::name(path), "skills"));
+    declared
+}
+
+/// A credential is ASCII, which shows through any encoding once the mark and the NULs of UTF-16 are gone.
+fn decode(bytes: Cow<'_, [u8]>) -> (Cow<'_, str>, bool) {
+    if bytes.contains(&0) || str::from_utf8(&bytes).is_err() {
+        return (String::from_utf8_lossy(&bytes).replace(['\0', char::REPLACEMENT_CHARACTER], "").into(), false);
+    }
+    match bytes {
+        Cow::Borrowed(bytes) => (String::from_utf8_lossy(bytes), true),
+        Cow::Owned(bytes) => (String::from_utf8(bytes).unwrap_or_default().into(), true),
+    }
+}
+
+fn whole(text: &str, syntax: Syntax, extent: Extent) -> Part {
+    Part { range: range_in(text, text.trim_start_matches(BOM)), syntax, extent }
+}
+
+/// A quick test that spares most data files the parser.
+fn may_list_components(name: &str, text: &str) -> bool {
+    is_named_for_components(name)
+        || ["ervers", "\"hooks\"", "\"mcp\"", "\"command\""].iter().any(|key| text.contains(key))
+}
+
+fn is_named_for_components(name: &str) -> bool {
+    super::judge::words::words(path::name(name)).any(|word| is_among(word, "mcp hooks"))
+}
+
+/// Whether a file of no known name, which does not parse, was meant to list servers or hooks.
+pub fn was_meant_for_components(name: &str, text: &str) -> bool {
+    is_named_for_components(name) || ["\"mcpServers\"", "[mcp_servers"].iter().any(|key| text.contains(key))
+}
+
+/// The frontmatter, if it has servers or hooks. Where it is not YAML as a whole, their entries may still be.
+fn frontmatter_parts(text: &str) -> Vec<Part> {
+    let is_wanted = |key: &str| is_among(key, SERVER_MAPS) || key.eq_ignore_ascii_case("hooks");
+    let Some(yaml) = text.trim_start_matches(BOM).trim_start().strip_prefix("---") else { return Vec::new() };
+    let yaml = yaml.split_once("\n---").map_or(yaml, |(yaml, _)| yaml);
+    let mut keys = yaml.split(':').filter_map(|before| before.rsplit(['\n', ' ', '{', ',']).next());
+    if !keys.any(|key| is_wanted(key.trim_matches(['"', '\'']))) {
+        return Vec::new();
+    }
+    if outline::parse(Syntax::Yaml, yaml).is_some() {
+        return vec![Part { range: range_in(text, yaml), syntax: Syntax::Yaml, extent: Extent::Components }];
+    }
+    let (frontmatter, _) = Frontmatter::split(text);
+    let mut parts = Vec::new();
+    let mut from = 0;
+    for entry in frontmatter.entries() {
+        let Some(at) = text[from..].find(entry.text()) else { break };
+        let range = from + at..from + at + entry.text().len();
+        from = range.end;
+        if is_wanted(&entry.key) {
+            parts.push(Part { range, syntax: Syntax::Yaml, extent: Extent::All });
+        }
+    }
+    parts
+}
+
+/// Whether a member at the top of a file of no known name lists servers or hooks, or is a server.
+pub fn lists_components(member: &Member) -> bool {
+    let Member { key, value, .. } = member;
+    let entries = || value.members().iter().map(|entry| &entry.value);
+    match key.as_ref() {
+        // An OpenAPI description has `servers` too, and other tools have `hooks`.
+        "servers" | "mcp" => {
+            entries().any(|entry| has_address(entry) || entry.members().iter().any(|inner| has_address(&inner.value)))
+        }
+        "hooks" => entries().flat_map(Node::items).any(|handler| !handler.members().is_empty()),
+        key => is_among(key, SERVER_MAPS) || is_surely_server(value),
+    }
+}
+
+/// Whether it says what to start or to call.
+pub fn has_address(entry: &Node) -> bool {
+    let is_set = |key: &&str| entry.get(key).is_some_and(|value| value.members().is_empty());
+    ["command", "url", "httpUrl", "serverUrl"].iter().any(is_set)
+}
+
+fn is_surely_server(entry: &Node) -> bool {
+    let is_local = entry.text_of("command").is_some() && (entry.get("args").is_some() || entry.get("env").is_some());
+    is_local
+        || has_address(entry) && entry.text_of("type").is_some_and(|kind| is_among(kind, "http sse streamable-http"))
+}

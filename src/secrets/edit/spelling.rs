@@ -1,0 +1,123 @@
+//! Writes a variable so that it is filled in where it stands.
+
+use std::ops::Range;
+
+/// Who fills in the variables of a text.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Filler {
+    /// The client, wherever `${NAME}` stands.
+    Client,
+    /// A POSIX shell, which does not between single quotes.
+    Shell,
+    PowerShell,
+    /// Nobody does.
+    Nobody,
+}
+
+/// What takes the place of a range: a variable, or nothing.
+pub struct Substitution {
+    pub range: Range<usize>,
+    pub variable: Option<String>,
+}
+
+/// `text` with its substitutions, which are in order. `prefix` goes before a variable's name, as in `${env:NAME}`.
+pub fn substitute(text: &str, substitutions: &[Substitution], filler: Filler, prefix: &str) -> String {
+    let mut quoting = Quoting::new(if filler == Filler::PowerShell { '`' } else { '\\' });
+    let mut written = String::new();
+    let mut from = 0;
+    for Substitution { range, variable } in substitutions {
+        let before = text.get(from..range.start).unwrap_or_default();
+        quoting.read(before);
+        written.push_str(before);
+        from = from.max(range.end);
+        let Some(name) = variable else { continue };
+        written += &match (filler, quoting.open()) {
+            (Filler::PowerShell, _) => format!("${{env:{name}}}"),
+            (Filler::Shell, Some('\'')) => format!("'\"${{{prefix}{name}}}\"'"),
+            (Filler::Shell, None) => format!("\"${{{prefix}{name}}}\""),
+            _ => format!("${{{prefix}{name}}}"),
+        };
+    }
+    written.push_str(&text[from..]);
+    if filler == Filler::PowerShell { expand_in_powershell(&written, substitutions) } else { written }
+}
+
+/// PowerShell does not join quoted pieces into one word, so a string with a new variable gets double quotes.
+fn expand_in_powershell(line: &str, substitutions: &[Substitution]) -> String {
+    let new: std::collections::HashSet<&str> = substitutions.iter().filter_map(|s| s.variable.as_deref()).collect();
+    let starts_new = |text: &str| {
+        let name = text.strip_prefix("{env:").and_then(|rest| rest.split('}').next());
+        name.is_some_and(|name| new.contains(name))
+    };
+    let mut quoting = Quoting::new('`');
+    let mut written = String::new();
+    for piece in line.split_inclusive('\'') {
+        if quoting.open() == Some('\'') && piece.split('$').skip(1).any(starts_new) {
+            let content = piece.trim_end_matches('\'').replace('`', "``").replace('"', "`\"");
+            written.pop();
+            written.push('"');
+            for (index, part) in content.split('$').enumerate() {
+                let dollar = if starts_new(part) { "$" } else { "`$" };
+                written.extend([if index == 0 { "" } else { dollar }, part]);
+            }
+            written.push('"');
+        } else {
+            written.push_str(piece);
+        }
+        quoting.read(piece);
+    }
+    written
+}
+
+/// One word of a shell command, in which each `${NAME}` is filled in and nothing else is special.
+pub fn shell_word(text: &str) -> String {
+    if !text.contains("${") {
+        return crate::adapters::syntax::hooks::command::quote(text);
+    }
+    let mut word = String::from('"');
+    for (at, letter) in text.char_indices() {
+        if "\"\\`$".contains(letter) && !text[at..].starts_with("${") {
+            word.push('\\');
+        }
+        word.push(letter);
+    }
+    word + "\""
+}
+
+/// Follows the quotes of a command line. Inside `$(…)` they start afresh.
+struct Quoting {
+    escape: char,
+    /// The quotes and parentheses that are open, innermost last.
+    stack: Vec<char>,
+    previous: Option<char>,
+}
+
+impl Quoting {
+    fn new(escape: char) -> Self {
+        Self { escape, stack: Vec::new(), previous: None }
+    }
+
+    fn open(&self) -> Option<char> {
+        self.stack.last().copied().filter(|mark| *mark != '(')
+    }
+
+    fn read(&mut self, text: &str) {
+        for letter in text.chars() {
+            let previous = self.previous.replace(letter);
+            match (self.stack.last(), letter) {
+                (Some('\''), '\'') => self.close(),
+                (Some('\''), _) => {}
+                _ if previous == Some(self.escape) => self.previous = None,
+                (Some('"'), '"') | (Some('('), ')') => self.close(),
+                (Some('"'), '(') if previous == Some('$') => self.stack.push(letter),
+                (Some('"'), _) => {}
+                (_, '"' | '\'' | '(') => self.stack.push(letter),
+                _ => {}
+            }
+        }
+    }
+
+    fn close(&mut self) {
+        self.stack.pop();
+    }
+}

@@ -1,0 +1,165 @@
+//! What the name of a variable, header, option or field says about its value.
+
+use super::words::{is_among, is_number, words};
+
+/// How far a name points to a credential.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Clue {
+    /// Not at all: `REGION`, `TOKEN_FILE`.
+    None,
+    /// Only the place hints at one: a header of no known name, or the word after `API_KEY`.
+    Faint,
+    /// The value may be a credential, a mode or an identifier: `--auth`, `MAPS_KEY`.
+    Weak,
+    /// The value is a credential that a service hands out: `API_KEY`.
+    Token,
+    /// The value is a credential that a person may have chosen: `DB_PASSWORD`.
+    Password,
+    /// The value is `user:password`, as after `curl -u`.
+    Login,
+    /// The value is a list of cookies.
+    Cookies,
+}
+
+/// After the word for a credential, these make the name one of something about it.
+const ABOUT: &str = "file files filename path dir directory folder url uri endpoint host server domain port name names \
+    id ids arn ref var variable env type kind mode method scheme provider store storage backend source location \
+    command cmd helper prefix suffix format algorithm alg pattern regex field param hash digest fingerprint \
+    thumbprint checksum limit count size length budget ttl timeout expiry expires expiration lifetime version \
+    policy scope scopes audience issuer region user username email address symbol mint contract model label \
+    enabled required stdin prompt hint client tenant project profile org organization workspace account baseline";
+
+/// After it, these only tell several credentials apart: `DB_PASSWORD_PROD`.
+const VARIANTS: &str = "value base b prod production live staging stage dev test sandbox old new primary secondary backup \
+    admin root readonly ro rw";
+
+/// Before it, these make it something else than a credential: `CACHE_KEY`, `EOS_TOKEN`, `FIRST_PASS`.
+const OTHER_SENSE: &str = "project cache partition sort primary foreign row object idempotency dedup routing issue \
+    space site host gpg ssh lookup translation flag metric max min num eos bos pad unk stop page next continuation \
+    sync design color first second single multi render";
+
+/// Before `key`, these leave no doubt.
+const SECRET_KEYS: &str = "api access secret private license licence auth encryption master account subscription admin";
+
+/// Before `secret`, these say that it is the secret itself, and not the name under which a vault keeps it.
+const SHARED_SECRETS: &str = "client jwt session webhook app api signing shared cookie auth nextauth consumer";
+
+/// Whether a variable, header or option of this name holds a credential.
+pub fn is_secret_name(name: &str) -> bool {
+    !matches!(Clue::of(name), Clue::None | Clue::Faint) && !name.eq_ignore_ascii_case("pwd")
+}
+
+impl Clue {
+    pub fn of(name: &str) -> Self {
+        let words: Vec<&str> = words(name).filter(|word| !is_number(word)).collect();
+        let Some(at) = words.iter().rposition(|word| Self::of_word(word) != Self::None) else { return Self::None };
+        let (before, noun, after) = (&words[..at], words[at], &words[at + 1..]);
+        let follows = |list: &str| before.last().is_some_and(|word| is_among(word, list));
+        let clue = Self::of_word(noun);
+
+        // Vault's AppRole calls its password a secret id.
+        if is_among(noun, "secret") && matches!(after, [word] if is_among(word, "id")) {
+            return Self::Weak;
+        }
+        let is_public =
+            words.iter().any(|word| is_among(word, "public publishable pub")) && is_among(noun, "key token");
+        let has_other_sense = follows(OTHER_SENSE) && is_among(noun, "key token pass");
+        if is_public || after.last().is_some_and(|word| is_among(word, ABOUT)) {
+            return Self::None;
+        }
+        if has_other_sense {
+            // Some services do hand out a "project token" or a "site token".
+            return if follows("project site space sync") && clue == Self::Token { Self::Weak } else { Self::None };
+        }
+        if after.iter().any(|word| !is_among(word, VARIANTS)) {
+            return if matches!(clue, Self::Token | Self::Password) || follows(SECRET_KEYS) {
+                Self::Weak
+            } else {
+                Self::Faint
+            };
+        }
+        if before.iter().any(|word| is_among(word, "use no allow require enable disable skip ask show")) {
+            return Self::Weak;
+        }
+        if is_among(noun, "phrase") && follows("seed recovery secret") {
+            return Self::Password;
+        }
+        if is_among(noun, "code") {
+            return if follows("access auth") { Self::Weak } else { Self::None };
+        }
+        if is_among(noun, "key") && follows(SECRET_KEYS) {
+            return Self::Token;
+        }
+        if is_among(noun, "secret") && follows(SHARED_SECRETS) { Self::Password } else { clue }
+    }
+
+    fn of_word(word: &str) -> Self {
+        let ends_in = |list: &str| {
+            let ending = |entry: &str| word.get(word.len().saturating_sub(entry.len())..);
+            list.split(' ').any(|entry| ending(entry).is_some_and(|ending| ending.eq_ignore_ascii_case(entry)))
+        };
+        if ends_in("password passwd passphrase passcode storepass")
+            || is_among(word, "pass pwd pw sshpass requirepass mnemonic")
+        {
+            Self::Password
+        } else if ends_in("token secret apikey accesskey secretkey privatekey authkey licensekey authorization") {
+            Self::Token
+        } else if is_among(word, "cookie cookies") {
+            Self::Cookies
+        } else if is_among(
+            word,
+            "key keys appkey tokens secrets auth authentication credential credentials creds pat bearer jwt sig \
+             signature session sessionid salt psk phrase code",
+        ) {
+            Self::Weak
+        } else if ends_in("key pat") {
+            Self::Faint
+        } else {
+            Self::None
+        }
+    }
+
+    /// A header that is written out is most often there to sign in, unless its name says what else it is.
+    pub fn of_header(name: &str) -> Self {
+        match Self::of(name) {
+            Self::None if !words(name).any(|word| is_among(word, ABOUT) || is_among(word, "key token")) => Self::Faint,
+            clue => clue,
+        }
+    }
+
+    /// The clue that a word gives about the next, as in `config set api_key VALUE`.
+    pub fn after_word(word: &str) -> Self {
+        let is_name = word.contains(['_', '-']) && !word.contains([' ', '=', ':']);
+        if is_name && matches!(Self::of(word), Self::Token | Self::Password) { Self::Faint } else { Self::None }
+    }
+
+    /// The clue of an option, which for a short one depends on the program.
+    pub fn of_option(program: &str, option: &str) -> Self {
+        match (program, option) {
+            ("curl", "-b") => Self::Cookies,
+            ("curl", "-U" | "--proxy-user") | ("http" | "https", "-a") | (_, "--user" | "--basic-auth") => Self::Login,
+            ("curl", _) if !option.starts_with("--") && option.ends_with('u') => Self::Login,
+            ("sshpass" | "login" | "mongosh" | "mongo", "-p") | ("redis-cli", "-a") => Self::Password,
+            ("sqlcmd" | "mosquitto_pub" | "mosquitto_sub", "-P") => Self::Password,
+            (_, "-t" | "-k") => Self::Faint,
+            _ => Self::of(option),
+        }
+    }
+}
+
+/// The program that a word of a command line names, if it is one whose short options take credentials.
+pub fn program(word: &str) -> Option<&str> {
+    const PROGRAMS: &str = "curl http https sshpass login mongosh mongo redis-cli sqlcmd mosquitto_pub mosquitto_sub \
+        mysql mysqldump mysqladmin mariadb";
+    let name = crate::tree::path::name(word).trim_end_matches(".exe");
+    is_among(name, PROGRAMS).then_some(name)
+}
+
+/// The long form of a short option whose value follows with no space, as in `mysql -pPASSWORD`.
+pub fn attached_option(program: &str, word: &str) -> Option<&'static str> {
+    match (program, word.get(..2)?) {
+        ("mysql" | "mysqldump" | "mysqladmin" | "mariadb", "-p") => Some("--password"),
+        ("curl", "-u") if word.len() > 2 => Some("--user"),
+        _ => None,
+    }
+}

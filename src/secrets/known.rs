@@ -1,0 +1,134 @@
+//! The credentials that were found, each with the variable that stands for it.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use aho_corasick::{AhoCorasick, MatchKind};
+use indexmap::IndexMap;
+
+use super::judge::is_distinctive;
+use super::judge::words::is_random;
+use crate::tree::File;
+
+#[derive(Default)]
+pub struct Variables {
+    by_credential: IndexMap<String, String>,
+    taken: HashSet<String>,
+}
+
+impl Variables {
+    pub fn is_empty(&self) -> bool {
+        self.by_credential.is_empty()
+    }
+
+    /// The variable for a credential: the one that it has already, else `wanted`, with a number if that is taken.
+    pub fn assign(&mut self, credential: &str, wanted: &str) -> String {
+        if let Some(variable) = self.by_credential.get(credential) {
+            return variable.clone();
+        }
+        let mut variable = wanted.to_owned();
+        let mut number = self.by_credential.len();
+        while !self.taken.insert(variable.clone()) {
+            number += 1;
+            variable = format!("{wanted}_{number}");
+        }
+        self.by_credential.insert(credential.to_owned(), variable.clone());
+        variable
+    }
+
+    /// Finds the credentials that cannot be mistaken for anything else.
+    pub fn distinctive(&self) -> Finder {
+        Finder::new(self.by_credential.iter().filter(|(credential, _)| is_distinctive(credential)))
+    }
+
+    pub fn all(&self) -> Finder {
+        Finder::new(self.by_credential.iter())
+    }
+}
+
+/// Finds known credentials, whether a letter takes one byte or two.
+#[derive(Default)]
+pub struct Finder {
+    patterns: Vec<Pattern>,
+    automaton: Option<AhoCorasick>,
+}
+
+struct Pattern {
+    bytes: Vec<u8>,
+    variable: String,
+    is_wide: bool,
+    /// What a person chose may also be part of a longer word, and is then no copy.
+    is_chosen: bool,
+}
+
+/// A place where a known credential stands.
+pub struct Occurrence<'a> {
+    pub range: Range<usize>,
+    pub variable: &'a str,
+    is_wide: bool,
+}
+
+impl Finder {
+    fn new<'a>(variables: impl Iterator<Item = (&'a String, &'a String)>) -> Self {
+        let mut patterns = Vec::new();
+        for (credential, variable) in variables {
+            for text in std::iter::once(credential.as_str()).chain(lines_of_key(credential)) {
+                for is_wide in [false, true] {
+                    let (bytes, variable) = (encode(text, is_wide), variable.clone());
+                    patterns.push(Pattern { bytes, variable, is_wide, is_chosen: !is_random(text) });
+                }
+            }
+        }
+        let needles = patterns.iter().map(|pattern| &pattern.bytes);
+        let automaton = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(needles).ok();
+        Self { patterns, automaton }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.patterns.is_empty()
+    }
+
+    pub fn find(&self, bytes: &[u8]) -> Vec<Occurrence<'_>> {
+        let is_letter = |at: Option<usize>| at.and_then(|at| bytes.get(at)).is_some_and(u8::is_ascii_alphanumeric);
+        let mut occurrences = Vec::new();
+        for found in self.automaton.iter().flat_map(|automaton| automaton.find_iter(bytes)) {
+            let Pattern { variable, is_wide, is_chosen, .. } = &self.patterns[found.pattern()];
+            let is_in_word = is_letter(found.start().checked_sub(1)) || is_letter(Some(found.end()));
+            if !(*is_chosen && is_in_word) {
+                occurrences.push(Occurrence { range: found.range(), variable, is_wide: *is_wide });
+            }
+        }
+        occurrences
+    }
+
+    /// The variable of the first credential in a file that is too large to hold in memory.
+    pub fn find_in_large(&self, file: &File) -> Option<&str> {
+        let automaton = AhoCorasick::new(self.patterns.iter().map(|pattern| &pattern.bytes)).ok()?;
+        let found = automaton.try_stream_find_iter(file.reader().ok()?).ok()?.next()?.ok()?;
+        Some(&self.patterns[found.pattern()].variable)
+    }
+}
+
+/// `bytes` with a variable in the place of each occurrence.
+pub fn masked(bytes: &[u8], occurrences: &[Occurrence]) -> Vec<u8> {
+    let mut masked = Vec::new();
+    let mut from = 0;
+    for Occurrence { range, variable, is_wide } in occurrences {
+        masked.extend(&bytes[from..range.start]);
+        masked.extend(encode(&format!("${{{variable}}}"), *is_wide));
+        from = range.end;
+    }
+    masked.extend(&bytes[from..]);
+    masked
+}
+
+/// With no NUL at either end, the wide form fits both byte orders of UTF-16.
+fn encode(text: &str, is_wide: bool) -> Vec<u8> {
+    if is_wide { Vec::from_iter(text.as_bytes().chunks(1)).join(&0) } else { text.into() }
+}
+
+/// Each file breaks and escapes the lines of a private key in its own way, so they are looked for one by one.
+fn lines_of_key(credential: &str) -> impl Iterator<Item = &str> {
+    let key = if credential.starts_with("-----") { credential } else { "" };
+    key.split("\\n").flat_map(str::split_whitespace).filter(|line| line.len() >= 32 && !line.contains("-----"))
+}

@@ -1,0 +1,128 @@
+//! Credentials in a URL: in its login, its query or its path.
+
+use super::{Context, Reading, Role, Search, find, range_in, split_login};
+use crate::secrets::judge::Clue;
+use crate::secrets::judge::words::{is_among, is_random};
+
+/// Where one of these stands in a URL, the random part of the path after it is all the proof that a caller gives.
+const SECRET_PATHS: [&str; 18] = [
+    "hooks.slack.com/",
+    "hooks.zapier.com/",
+    "mcp.zapier.com/",
+    "mcp.pipedream.net/",
+    "api.telegram.org/bot",
+    "hc-ping.com/",
+    ".make.com/",
+    ".alchemy.com/",
+    ".infura.io/",
+    ".quiknode.pro/",
+    "/IncomingWebhook/",
+    "/webhook/",
+    "/webhooks/",
+    "/token/",
+    "/key/",
+    "/apikey/",
+    "/api-key/",
+    "/secret/",
+];
+
+impl<'a> Search<'a> {
+    pub(super) fn urls(&mut self) {
+        let mut rest = self.text;
+        while let Some((_, after)) = rest.split_once("://") {
+            let ends = |letter: char| {
+                letter.is_whitespace() || letter == '"' || letter == '\'' && self.reading != Reading::Value
+            };
+            // A URL may hold another, as a proxy's does.
+            let end = after.char_indices().find(|(at, letter)| ends(*letter) || after[*at..].starts_with("://"));
+            let (url, after) = after.split_at(end.map_or(after.len(), |(at, _)| at));
+            self.url(url.trim_end_matches('\\'));
+            rest = after;
+        }
+        self.login_without_scheme();
+    }
+
+    /// `url` is what follows the scheme.
+    fn url(&mut self, url: &'a str) {
+        if let Some(login) = login_of(url) {
+            self.url_login(login, &url[login.len()..]);
+        }
+        let (location, query) = url.split_once(['?', '#']).unwrap_or((url, ""));
+        if let Some((_, path)) = SECRET_PATHS.iter().find_map(|marker| location.split_once(marker)) {
+            let segments = path.split(['/', ';', ')', ',']).filter(|segment| segment.len() >= 16);
+            for segment in segments {
+                self.judge("token", Clue::Weak, segment, Role::Plain);
+            }
+        }
+        for parameter in query.split(['&', '#']) {
+            self.parameter(parameter);
+        }
+    }
+
+    fn url_login(&mut self, login: &'a str, host: &str) {
+        let range = range_in(self.text, login);
+        let role = Role::InUrl(range.start..range.end + 1);
+        let (user, password) = split_login(login).unwrap_or((login, &login[login.len()..]));
+        let count = self.found.len();
+        if password != user {
+            self.judge("password", Clue::Password, password, role.clone());
+        }
+        // The key in a Sentry DSN is meant to be public.
+        if self.found.len() == count && user.len() >= 16 && !host.contains("sentry") {
+            self.judge("token", Clue::Weak, user, role);
+        }
+    }
+
+    fn parameter(&mut self, parameter: &'a str) {
+        let Some((name, value)) = parameter.split_once('=') else { return };
+        let value = value.split([';', '|', ')']).next().unwrap_or(value);
+        // Azure Functions and OpenWeather have names of their own for a key.
+        let is_key = is_among(name, "code appid") && value.len() >= 32 && is_random(value);
+        let clue = if is_key { Clue::Weak } else { Clue::of(name) };
+        let (start, end) = (range_in(self.text, name).start, range_in(self.text, value).end);
+        let with_separator = if self.text[end..].starts_with('&') { start..end + 1 } else { start - 1..end };
+        if is_encoded_with_credential(parameter) {
+            self.add(name, value, Role::InUrl(with_separator));
+        } else {
+            self.judge(name, clue, value, Role::InUrl(with_separator));
+        }
+    }
+
+    /// Go's `user:password@tcp(host)` and Oracle's `jdbc:oracle:thin:user/password@host`.
+    fn login_without_scheme(&mut self) {
+        for word in self.text.split([' ', '"', '\'']) {
+            let go = word.split_once("@tcp(").and_then(|(login, _)| split_login(login));
+            let oracle = || word.split_once("oracle:thin:")?.1.rsplit_once('@')?.0.split_once('/');
+            if let Some((_, password)) = go.or_else(oracle).filter(|(_, password)| !password.starts_with("//")) {
+                self.judge("password", Clue::Password, password, Role::Plain);
+            }
+        }
+    }
+}
+
+/// Whether a parameter's value is a URL or JSON of its own, in percent-encoding, with a credential in it.
+fn is_encoded_with_credential(parameter: &str) -> bool {
+    let Some((_, decoded)) = url::form_urlencoded::parse(parameter.as_bytes()).next() else { return false };
+    // What is still encoded after that is not searched, since each layer would cost another pass.
+    parameter.contains('%') && !decoded.contains('%') && !find(&decoded, Context::of_value("", Clue::None)).is_empty()
+}
+
+/// What stands before the host's `@`. People leave `@`, `/` and `#` in a password unescaped.
+fn login_of(url: &str) -> Option<&str> {
+    let authority = url.split('/').next()?;
+    let (user, after_colon) = split_login(authority).unwrap_or((authority, ""));
+    let has_port = after_colon.split(['?', ';', ',']).next().is_some_and(|port| port.parse::<u16>().is_ok());
+    if has_port || user.contains(['?', ';', '[']) {
+        return None;
+    }
+    let Some((login, host)) = authority.rsplit_once('@') else {
+        let could_be_password = !after_colon.is_empty() && !after_colon.starts_with(['$', '{', '<']);
+        return if could_be_password { Some(url.split_once('@')?.0) } else { None };
+    };
+    let path = url.split('?').next()?;
+    let is_cut_short = login.contains(':') && !host.contains(['.', ':']) && host != "localhost";
+    match path.rsplit_once('@') {
+        Some((longer, _)) if is_cut_short => Some(longer),
+        _ => Some(login),
+    }
+}

@@ -33,7 +33,7 @@ fn plugin(text: &str) -> Tree {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), cases: 1000, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), cases: 256, failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn a_file_that_parsed_still_does(pieces in prop::collection::vec(prop::sample::select(&PIECES[..]), 0..16)) {

@@ -147,12 +147,17 @@ impl Clue {
     }
 }
 
-/// The program that a word of a command line names, if it is one whose short options take credentials.
+/// The program that a word of a command line names, if that changes what its arguments mean.
 pub fn program(word: &str) -> Option<&str> {
     const PROGRAMS: &str = "curl http https sshpass login mongosh mongo redis-cli sqlcmd mosquitto_pub mosquitto_sub \
         mysql mysqldump mysqladmin mariadb";
     let name = crate::tree::path::name(word).trim_end_matches(".exe");
-    is_among(name, PROGRAMS).then_some(name)
+    (is_among(name, PROGRAMS) || takes_patterns(name)).then_some(name)
+}
+
+/// A guard may search for a weak password, and must go on doing so.
+pub fn takes_patterns(program: &str) -> bool {
+    matches!(program, "grep" | "egrep" | "rg")
 }
 
 /// The long form of a short option whose value follows with no space, as in `mysql -pPASSWORD`.

@@ -35,7 +35,7 @@ impl<'a> Search<'a> {
         while let Some(name) = next_name(&self.text[at..]) {
             let range = range_in(self.text, name);
             let gap = &self.text[at..range.start];
-            if gap.contains(['|', ';']) || gap.contains("&&") {
+            if ["| ", ";", "&&"].iter().any(|separator| gap.contains(separator)) {
                 program = "";
             }
             at = range.end;
@@ -75,7 +75,9 @@ impl<'a> Search<'a> {
         if quoted.is_some() && value.starts_with([' ', ',', ')', ';', '|']) {
             return None;
         }
-        let is_doubtful = self.reading == Reading::Prose || quoted.is_none() && pair.could_be_text(value, self.reading);
+        let is_doubtful = self.reading == Reading::Prose
+            || names::takes_patterns(program)
+            || quoted.is_none() && pair.could_be_text(value, self.reading);
         let clue = if is_doubtful && matches!(clue, Clue::Token | Clue::Password) { Clue::Weak } else { clue };
         if quoted.is_none() && pair.is_code(value) {
             return Some(value);

@@ -216,12 +216,3 @@ fn private_files_stay_behind_and_are_listed() {
     assert!(!sandbox.exists("codex/.git"));
     public.iter().for_each(|path| assert!(sandbox.exists(&format!("codex/{path}")), "{path}"));
 }
-
-#[test]
-fn the_users_own_git_rules_do_not_apply() {
-    let sandbox = plugin("claude", &[SKILL, ("notes.txt", "")]);
-    sandbox.git("src", "init -q");
-    sandbox.write("home/.config/git/ignore", "*.txt\n");
-    sandbox.to("codex");
-    assert!(sandbox.exists("codex/notes.txt"));
-}

@@ -51,7 +51,19 @@ pub fn of_file<'r>(
 
 /// The text of a file that holds an agent's prompt, which is then no component of its own.
 pub fn prose<'a>(reader: &mut Reader<'a>, file: &str) -> Option<&'a str> {
-    let text = reader.tree.text(file).filter(|_| path::has_extension(file, PROSE))?;
+    let text = text_of(reader, file)?;
     reader.claim(file);
     Some(Frontmatter::split(text).1)
+}
+
+/// The text of a document that another one puts in. One that is there and cannot be read is an error, never empty.
+pub fn text_of<'a>(reader: &mut Reader<'a>, file: &str) -> Option<&'a str> {
+    match reader.tree.get(file).filter(|_| path::has_extension(file, PROSE))?.text() {
+        Ok(text) => Some(text),
+        Err(cause) => {
+            reader.claim(file);
+            reader.report(Code::FileUnreadable.at(Place::file(file), format!("It cannot be read: {cause}.")));
+            None
+        }
+    }
 }

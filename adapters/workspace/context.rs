@@ -1,7 +1,7 @@
 //! `AGENTS.md` and its kin: plain text that always applies, to the project or to the folder that holds it.
 
-use super::FACTS;
-use super::references::{PROSE, is_dependency};
+use super::references::is_dependency;
+use super::{FACTS, agents};
 use crate::adapters::syntax::discover::Found;
 use crate::adapters::syntax::reader::Reader;
 use crate::adapters::syntax::{BOM, documents};
@@ -47,12 +47,12 @@ pub fn add(reader: &mut Reader, file: &str, scope: &str) {
 
 /// Puts in the text of each file that a line `@path` imports, unless that text is packaged already.
 fn with_imports(reader: &mut Reader, text: &str, folder: &str, depth: usize) -> String {
-    let (tree, mut is_code) = (reader.tree, false);
+    let mut is_code = false;
     let expand = |line: &str| {
         is_code ^= line.trim_start().starts_with("```");
         let named = line.trim().strip_prefix('@').filter(|named| !is_code && depth > 0 && !path::is_absolute(named));
-        let file = named.map(|named| path::resolve(folder, named)).filter(|file| path::has_extension(file, PROSE));
-        match file.as_ref().and_then(|file| Some((file, tree.text(file)?))) {
+        let file = named.map(|named| path::resolve(folder, named));
+        match file.as_ref().and_then(|file| Some((file, agents::text_of(reader, file)?))) {
             Some((file, _)) if super::places().any(|place| place == file) => {
                 add(reader, file, "");
                 String::new()

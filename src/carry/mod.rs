@@ -63,19 +63,23 @@ impl Carry {
     pub fn take(tree: &mut Tree) -> Result<Self, Box<Finding>> {
         let paths: Vec<String> = tree.under(FOLDER).map(|(path, _)| path.clone()).collect();
         let own: Tree = paths.into_iter().filter_map(|path| tree.remove_entry(&path)).collect();
-        let kept = |prefix: &str| -> Tree {
-            let named = own.iter().filter_map(|(path, file)| {
-                Some((path.strip_prefix(prefix)?.strip_suffix(SUFFIX)?.to_owned(), file.clone()))
-            });
-            named.filter(|(path, _)| !crate::source::is_private(path)).collect()
-        };
         let Some(file) = own.get(FILE) else { return Ok(Self::default()) };
         let mut carry: Self = stored::read(file).map_err(|SyntaxError { line, message }| {
             Code::CarryInvalid.at(Place::line(FILE, line), format!("The carry cannot be read: {message}."))
         })?;
-        carry.files = kept(FILES);
-        carry.home.iter_mut().for_each(|home| home.remarked = kept(REMARKED));
+        carry.files = Self::files_in(&own);
+        carry.home.iter_mut().for_each(|home| home.remarked = kept(&own, REMARKED));
         Ok(carry)
+    }
+
+    /// The whole files in a tree's carry, by their own paths.
+    pub fn files_in(tree: &Tree) -> Tree {
+        kept(tree, FILES)
+    }
+
+    /// Whether a path in the carry's folder is one that [`Self::put`] writes.
+    pub fn is_own(path: &str) -> bool {
+        path == FILE || path.ends_with(SUFFIX) && [FILES, REMARKED].iter().any(|prefix| path.starts_with(prefix))
     }
 
     /// Adds the carry to a tree, unless it holds nothing.
@@ -91,6 +95,13 @@ impl Carry {
             tree.extend(files.into_iter().map(|(path, file)| (format!("{prefix}{path}{SUFFIX}"), file)));
         }
     }
+}
+
+fn kept(tree: &Tree, prefix: &str) -> Tree {
+    let named = tree
+        .under(FOLDER)
+        .filter_map(|(path, file)| Some((path.strip_prefix(prefix)?.strip_suffix(SUFFIX)?.to_owned(), file.clone())));
+    named.filter(|(path, _)| !crate::source::is_private(path)).collect()
 }
 
 /// A component's fields, without those that it would have anyway.

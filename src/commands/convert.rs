@@ -1,5 +1,6 @@
 //! `import` and `export`.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -7,15 +8,15 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::deliver::{Delivered, Delivery};
-use super::mirror::Converted;
+use super::marketplaces::{Listed, Root};
 use crate::OUTPUT_FOLDER;
 use crate::client::Client;
 use crate::error::{Error, Result};
 use crate::model::name;
 use crate::pipeline::{Options, Source};
 use crate::plan::{Ledger, Patch};
-use crate::report::{Code, Finding, Report, Severity};
-use crate::source::{Folder, Input, Member, Packing, Repository};
+use crate::report::{Code, Finding, Report, Severity, locate};
+use crate::source::{Input, Member, Packing, Repository};
 use crate::tree::Tree;
 
 /// A conversion to carry out or to preview.
@@ -56,7 +57,14 @@ pub struct Outcome {
     pub outputs: Vec<PathBuf>,
 }
 
+type DeliveredMember = (Listed, (Report, Patch));
+
 impl Outcome {
+    fn add(&mut self, (report, patch): (Report, Patch)) {
+        self.plugins.push(report);
+        self.patch.append(patch);
+    }
+
     /// Whether every plugin converted, and, given the allowed codes of `strict`, did so cleanly.
     pub fn succeeded(&self, strict: Option<&[Code]>) -> bool {
         let fails = |f: &Finding| {
@@ -105,74 +113,95 @@ impl Conversion {
         Ok(outcome)
     }
 
-    fn open(&self, input: &Input) -> Result<Repository> {
-        Ok(Repository::of(Folder::open(input, self.output.as_slice())?, input.from, false))
-    }
-
     /// Every plugin of every source, as one.
     fn merged(&self) -> Result<Source> {
-        let mut sources = Vec::new();
+        let (mut sources, mut findings) = (Vec::new(), Vec::new());
         for input in self.inputs() {
-            let read = |member: Member| Source::read(member.folder, input.from);
-            sources.extend(self.open(input)?.each(input, read));
+            let mut repository = Repository::open(input, self.output.as_slice())?;
+            sources.extend(repository.each(input, Source::of));
+            findings.extend(repository.located_findings());
         }
         let label = |source: &Source| source.folder.path.components().collect::<PathBuf>().display().to_string();
-        Ok(Source::merge(sources.into_iter().map(|source| (label(&source), source)).collect()))
+        let mut merged = Source::merge(sources.into_iter().map(|source| (label(&source), source)).collect());
+        merged.findings.append(&mut findings);
+        Ok(merged)
     }
 
     fn inputs(&self) -> impl Iterator<Item = &Input> {
         [&self.input].into_iter().chain(&self.others)
     }
 
-    fn convert(&self, archive: Option<&Mutex<Tree>>) -> Result<Outcome> {
-        let mut repository = if self.others.is_empty() { self.open(&self.input)? } else { Repository::default() };
-        if repository.rest.is_some() && (self.options.name.is_some() || self.options.version.is_some()) {
+    /// The plugin at the root, if there is one, and the repository with all the others.
+    fn open(&self) -> Result<(Option<Source>, Repository)> {
+        if !self.others.is_empty() {
+            return Ok((Some(self.merged()?), Repository::default()));
+        }
+        let mut repository = Repository::open(&self.input, self.output.as_slice())?;
+        let root = repository.take_root().map(Source::of);
+        if root.is_none() && (self.options.name.is_some() || self.options.version.is_some()) {
             return Err(Error::Usage("--name and --version are for one plugin, and this is a repository".into()));
         }
-        let options =
-            Options { marketplace: self.options.marketplace && repository.rest.is_none(), ..self.options.clone() };
-        // A repository's name is known before any plugin is read; one plugin's only after.
-        let name = repository.rest.as_ref().map(|rest| rest.name.clone());
-        let shared =
-            name.iter().flat_map(|name| self.targets.iter().map(|target| self.delivery(target, name, archive)));
-        let shared: Vec<Delivery> = shared.collect::<Result<_>>()?;
-        let convert = |source: Source, place: String, picked: bool| {
-            let for_target = |(index, target): (usize, &&'static Client)| {
-                let output = source.convert(target, &options);
-                let own = shared
-                    .get(index)
-                    .cloned()
-                    .map_or_else(|| self.delivery(target, &output.report.name, archive), Ok)?;
-                let metadata = output.metadata.clone();
-                let (report, patch) = own.plugin(&source, output, &place, picked)?;
-                Ok(Converted { place: place.clone(), picked, metadata, report, patch })
-            };
-            self.targets.iter().enumerate().map(for_target).collect::<Result<Vec<_>>>()
-        };
-        let read =
-            |Member { place, folder, picked }: Member| convert(Source::read(folder, self.input.from), place, picked);
-        let done = match self.others.is_empty() {
-            true => repository.each(&self.input, read),
-            false => vec![convert(self.merged()?, String::new(), false)],
-        };
-        let mut by_plugin: Vec<_> = done.into_iter().map(|done| done.map(Vec::into_iter)).collect::<Result<_>>()?;
-        let mut outcome = Outcome { findings: std::mem::take(&mut repository.findings), ..Outcome::default() };
-        for (index, target) in self.targets.iter().enumerate() {
-            let converted: Vec<Converted> = by_plugin.iter_mut().filter_map(Iterator::next).collect();
-            match (&repository.rest, shared.get(index)) {
-                (Some(rest), Some(delivery)) => {
-                    outcome.outputs.push(delivery.root.clone());
-                    delivery.mirror(rest, &repository.catalogs, target, &converted, &mut outcome)?;
-                }
-                _ => outcome.outputs.extend(converted.first().map(|plugin| plugin.report.output.clone())),
+        Ok((root, repository))
+    }
+
+    fn convert(&self, archive: Option<&Mutex<Tree>>) -> Result<Outcome> {
+        let (root, mut repository) = self.open()?;
+        // The root is converted first, since it gives the output its name, and delivered last, with the marketplaces.
+        let mut roots = Vec::new();
+        let mut deliveries = Vec::new();
+        for target in &self.targets {
+            let converted = root.as_ref().map(|source| source.convert(target, &self.options));
+            let name =
+                converted.as_ref().map(|root| &root.report.name).or(repository.rest.as_ref().map(|rest| &rest.name));
+            let mut delivery = self.delivery(target, name.map_or("", String::as_str), archive)?;
+            delivery.members = repository.members.iter().map(|member| member.place.clone()).collect();
+            if root.as_ref().is_some_and(|root| delivery.root_of(root, &repository.marketplaces) == Root::RestoredWhole)
+            {
+                delivery.members.retain(|place| !repository.marketplaces.made_copy_at(place));
             }
-            for Converted { report, patch, .. } in converted {
-                outcome.plugins.push(report);
+            roots.push(converted);
+            deliveries.push(delivery);
+        }
+        let members = repository.each(&self.input, |member| self.member(member, &deliveries));
+        let mut members: Vec<_> = members.into_iter().map(|done| done.map(Vec::into_iter)).collect::<Result<_>>()?;
+
+        let mut outcome = Outcome { findings: std::mem::take(&mut repository.findings), ..Outcome::default() };
+        for (delivery, converted_root) in deliveries.iter().zip(roots) {
+            let (listed, delivered): (Vec<Listed>, Vec<_>) =
+                members.iter_mut().filter_map(|targets| targets.next().flatten()).unzip();
+            if let Some((source, converted)) = root.as_ref().zip(converted_root) {
+                outcome.add(delivery.root_plugin(source, converted, &repository.marketplaces, listed)?);
+            } else if let Some(rest) = &repository.rest {
+                let (mut findings, patch) =
+                    delivery.plain_root(rest, &repository.marketplaces, &listed, &outcome.findings)?;
+                findings.retain(|finding| !outcome.findings.contains(finding));
+                outcome.findings.append(&mut findings);
                 outcome.patch.append(patch);
             }
+            for plugin in delivered {
+                outcome.add(plugin);
+            }
+            outcome.outputs.push(delivery.root.clone());
         }
-        repository.rest.iter().for_each(|rest| crate::report::locate(&mut outcome.findings, &rest.tree));
+        if let Some(rest) = &repository.rest {
+            locate(&mut outcome.findings, &rest.tree);
+        }
         Ok(outcome)
+    }
+
+    /// Converts and delivers one plugin below the root, for each target that gets it.
+    fn member(&self, member: Member, deliveries: &[Delivery]) -> Result<Vec<Option<DeliveredMember>>> {
+        let (place, picked) = (member.place.clone(), member.picked);
+        let source = Source::of(member);
+        let options = Options { marketplace: false, name: None, version: None, ..self.options.clone() };
+        let deliver = |delivery: &Delivery| {
+            let converted = source.convert(delivery.target, &options);
+            Ok((Listed::of(&place, picked, &converted), delivery.plugin(&source, converted, &place, picked)?))
+        };
+        deliveries
+            .iter()
+            .map(|delivery| delivery.members.contains(&place).then(|| deliver(delivery)).transpose())
+            .collect()
     }
 
     /// An output inside a source is not read, so it must be empty or hold only what plugconv wrote there.
@@ -185,7 +214,12 @@ impl Conversion {
             && shown.any(|entry| !is_ours(&entry.path()))
     }
 
-    fn delivery<'a>(&'a self, target: &Client, name: &str, archive: Option<&'a Mutex<Tree>>) -> Result<Delivery<'a>> {
+    fn delivery<'a>(
+        &'a self,
+        target: &'static Client,
+        name: &str,
+        archive: Option<&'a Mutex<Tree>>,
+    ) -> Result<Delivery<'a>> {
         let root = match &self.output {
             Some(output) if self.targets.len() == 1 || archive.is_some() => output.clone(),
             Some(output) => output.join(target.name),
@@ -203,6 +237,7 @@ impl Conversion {
         }
         // With several targets, one diff covers the folder that holds them all.
         let prefix = if self.targets.len() > 1 { target.name } else { "" };
-        Ok(Delivery { conversion: self, is_first: real.is_none() && prefix.is_empty(), root, prefix, archive })
+        let is_first = real.is_none() && prefix.is_empty();
+        Ok(Delivery { conversion: self, target, is_first, root, members: HashSet::new(), prefix, archive })
     }
 }

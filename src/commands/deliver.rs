@@ -1,12 +1,13 @@
 //! Writes an output tree, or shows what writing it would change.
 
-use std::collections::BTreeMap;
-use std::fs;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
+use std::{fs, io};
 
 use super::convert::Conversion;
 use crate::adapters::workspace;
+use crate::client::Client;
 use crate::error::{At, Result};
 use crate::pipeline::{Converted, Source};
 use crate::plan::{Base, Destination, Ledger, Patch, Plan, archive};
@@ -15,10 +16,12 @@ use crate::source::{Folder, Packing};
 use crate::tree::{Tree, path};
 
 /// The output folder of one target.
-#[derive(Clone)]
 pub struct Delivery<'a> {
     pub conversion: &'a Conversion,
+    pub target: &'static Client,
     pub root: PathBuf,
+    /// The places of the plugins below the root.
+    pub members: HashSet<String>,
     /// It did not exist, so a diff starts from the source.
     pub is_first: bool,
     /// Goes before every path in a diff.
@@ -66,11 +69,8 @@ impl Delivery<'_> {
         let (output, prefix) =
             (if place.is_empty() { self.root.clone() } else { self.root.join(place) }, &path::join(self.prefix, place));
         if dry_run && self.is_first {
-            let Folder { tree: files, links, .. } = origin.folder;
-            let is_real =
-                |file: &str| !path::escapes(file) && !path::ancestors(file).any(|holder| links.contains_key(holder));
-            let before = files.filter(is_real);
-            let base = Base { prefix, links: Some(links), moved: Some(origin.moved), secret: Some(origin.scrubbed) };
+            let (before, links) = on_disk(origin.folder);
+            let base = Base { prefix, links: Some(&links), moved: Some(origin.moved), secret: Some(origin.scrubbed) };
             return Ok(Delivered {
                 patch: Patch::of(&Plan::between(&before, &Ledger::attach(tree)?), &base),
                 ..Delivered::default()
@@ -86,7 +86,7 @@ impl Delivery<'_> {
             return Ok(Delivered { written: true, ..Delivered::default() });
         }
         let destination = (!dry_run).then(|| Destination::open(&output)).transpose()?;
-        let plan = Plan::replacing(&output, &tree)?;
+        let plan = Plan::replacing(&output, &tree, self.ledger(place))?;
         let conflicts = if force { Vec::new() } else { plan.conflicts.clone() };
         match destination.filter(|_| conflicts.is_empty()) {
             Some(destination) => destination.apply(&plan).map(|()| Delivered { written: true, ..Delivered::default() }),
@@ -98,6 +98,29 @@ impl Delivery<'_> {
             }),
         }
     }
+
+    /// What we wrote at a place earlier. A folder may have been plain files of the root then, and be a plugin now.
+    fn ledger(&self, place: &str) -> io::Result<Ledger> {
+        let mut ledger = Ledger::read(&self.root.join(place))?;
+        if place.is_empty() {
+            ledger.files.retain(|file, _| !path::ancestors(file).any(|holder| self.members.contains(holder)));
+        } else if ledger.files.is_empty() {
+            let of_root = Ledger::read(&self.root).unwrap_or_default().files;
+            let inside = of_root.iter().filter_map(|(file, stamp)| Some((path::within(file, place)?, stamp)));
+            ledger.files = inside.map(|(file, stamp)| (file.to_owned(), stamp.clone())).collect();
+        }
+        Ok(ledger)
+    }
+}
+
+/// A folder's files and links as `git apply` finds them.
+fn on_disk(folder: &Folder) -> (Tree, BTreeMap<String, PathBuf>) {
+    let is_behind_link = |file: &str| path::ancestors(file).any(|holder| folder.links.contains_key(holder));
+    let mut files = folder.tree.filter(|file| !path::escapes(file) && !is_behind_link(file));
+    files.update(folder.text_links.filter(|link| !is_behind_link(path::parent(link))));
+    let mut links = folder.links.clone();
+    links.retain(|link, _| !path::ancestors(link).any(|holder| folder.text_links.contains_key(holder)));
+    (files, links)
 }
 
 /// A project's settings hold more than what was converted, so a diff neither shows them nor deletes them.
@@ -111,7 +134,7 @@ impl Conversion {
     /// Writes the files that were collected for an archive, or shows how they differ from those in it now.
     pub(super) fn pack(&self, packing: Packing, file: &Path, tree: &Tree) -> Result<Delivered> {
         let before = file.exists().then(|| fs::File::open(file).at(file)).transpose()?;
-        let before = before.map(|archive| packing.unpack(archive).unwrap_or_default());
+        let before = before.map(|archive| packing.unpack(archive).unwrap_or_default().tree);
         let is_foreign = !self.force && before.as_ref().is_some_and(|before| !archive::is_ours(before));
         if !self.dry_run && !is_foreign {
             return archive::write(packing, file, tree).map(|()| Delivered { written: true, ..Delivered::default() });

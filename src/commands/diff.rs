@@ -8,7 +8,7 @@ use crate::compare::{only_in, pairs, plugins};
 use crate::error::Result;
 use crate::pipeline::Source;
 use crate::report::Finding;
-use crate::source::{Folder, Input, Repository};
+use crate::source::{Input, Repository};
 
 /// How two plugins, or two repositories, differ.
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
@@ -35,12 +35,14 @@ pub struct Difference {
 pub fn diff(a: &Input, b: &Input) -> Result<Comparison> {
     let mut comparison = Comparison::default();
     let mut read = |input: &Input| -> Result<Vec<Source>> {
-        let mut repository =
-            Repository::of(Folder::open(input, &[])?, input.from.filter(|format| format.is_gathered()), false);
+        // The two sides are seldom in one format, so `from` counts only for a plugin that has it.
+        let gathered = input.from.filter(|format| format.is_gathered());
+        let mut repository = Repository::open(&Input { from: gathered, ..input.clone() }, &[])?;
         let sources = repository.each(input, |member| {
             let from = input.from.filter(|format| format.is_gathered() || format.detect(&member.folder.tree).is_some());
             Source::read(member.folder, from)
         });
+        comparison.findings.extend(repository.located_findings().into_iter().filter(Finding::is_error));
         comparison.findings.extend(sources.iter().flat_map(Source::located_errors));
         Ok(sources)
     };

@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::model::{Action, Component, Id, Kind, Text};
 use crate::pipeline::{Loaded, Source};
 use crate::report::{Class, Code, Finding, as_text, locate};
-use crate::source::{Folder, Input, Repository};
+use crate::source::{Input, Repository};
 
 /// One plugin, as the clients see it.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -85,8 +85,15 @@ pub struct Activity {
 
 /// Says what each of `clients` loads from each plugin at `input`. Runs and writes nothing.
 pub fn inspect(input: &Input, clients: &[&'static Client]) -> Result<Vec<Inspection>> {
-    let mut repository = Repository::of(Folder::open(input, &[])?, input.from, false);
-    Ok(repository.each(input, |member| inspection(&Source::read(member.folder, input.from), clients)))
+    let mut repository = Repository::open(input, &[])?;
+    let mut plugins = repository.each(input, |member| inspection(&Source::of(member), clients));
+    // A marketplace that cannot be read may list more plugins, so it takes their place in the list.
+    if let Some(folder) = repository.rest.filter(|_| repository.findings.iter().any(Finding::is_error)) {
+        let mut unread = inspection(&Source { folder, findings: repository.findings, ..Source::default() }, clients);
+        unread.name = input.path.display().to_string();
+        plugins.push(unread);
+    }
+    Ok(plugins)
 }
 
 pub(crate) fn inspection(source: &Source, clients: &[&'static Client]) -> Inspection {

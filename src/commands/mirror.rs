@@ -1,80 +1,86 @@
-//! What a converted repository holds besides its plugins: the target's marketplaces, and the other files as they were.
+//! The root of a converted repository: its marketplaces, with either the plugin that is there or the plain files.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::convert::Outcome;
-use super::deliver::{Delivery, Origin};
-use crate::adapters::syntax::catalog::{self, Catalog, Listing};
-use crate::adapters::syntax::{data, json};
-use crate::carry::{self, Carry};
-use crate::client::Client;
+use super::deliver::{Delivered, Delivery, Origin};
+use super::marketplaces::{Listed, Rewrite, Root};
+use crate::carry;
 use crate::error::Result;
-use crate::model::{Metadata, name};
-use crate::pipeline::catalogs;
+use crate::pipeline::{Converted, Source, undelivered};
 use crate::plan::Patch;
-use crate::report::{Code, Finding, Report};
+use crate::report::{Code, Finding, Report, locate};
 use crate::secrets;
-use crate::source::Folder;
+use crate::source::{Folder, Marketplaces};
 
-/// One plugin of a repository, converted for one target.
-pub struct Converted {
-    pub place: String,
-    pub picked: bool,
-    pub metadata: Metadata,
-    pub report: Report,
-    pub patch: Patch,
+impl Listed {
+    pub fn of(place: &str, picked: bool, converted: &Converted) -> Self {
+        let metadata = converted.metadata.clone();
+        Self { place: place.to_owned(), picked, metadata, works: !converted.report.failed() }
+    }
 }
 
 impl Delivery<'_> {
-    pub fn mirror(
+    fn rewrite<'a>(&'a self, source: &'a Marketplaces, name: &'a str, root: Root) -> Rewrite<'a> {
+        Rewrite { source, target: self.target, name, bare: self.conversion.options.bare, root }
+    }
+
+    /// What a plugin at the root becomes for this target.
+    pub fn root_of(&self, source: &Source, marketplaces: &Marketplaces) -> Root {
+        match source.returns_to(self.target) {
+            true if marketplaces.is_as_written => Root::RestoredWhole,
+            true => Root::Restored,
+            false => Root::Converted,
+        }
+    }
+
+    /// Delivers the plugin at the root, once the `others` are done.
+    pub fn root_plugin(
+        &self,
+        source: &Source,
+        mut converted: Converted,
+        marketplaces: &Marketplaces,
+        mut others: Vec<Listed>,
+    ) -> Result<(Report, Patch)> {
+        let is_alone = others.is_empty() && marketplaces.only_list_root(source.name(), &converted.report.name);
+        if !is_alone && !converted.report.failed() {
+            let mut findings = self.leftovers(&others);
+            others.insert(0, Listed::of("", false, &converted));
+            let rewrite = self.rewrite(marketplaces, source.name(), self.root_of(source, marketplaces));
+            findings.extend(rewrite.apply(&mut converted.tree, &others));
+            converted.report.findings.append(&mut findings);
+            locate(&mut converted.report.findings, &source.folder.tree);
+            converted.count_files();
+        }
+        self.plugin(source, converted, "", false)
+    }
+
+    /// Delivers the files that are in no plugin. `known` is what was found about the repository before.
+    pub fn plain_root(
         &self,
         rest: &Folder,
-        live: &[Catalog],
-        target: &Client,
-        plugins: &[Converted],
-        outcome: &mut Outcome,
-    ) -> Result<()> {
+        marketplaces: &Marketplaces,
+        plugins: &[Listed],
+        known: &[Finding],
+    ) -> Result<(Vec<Finding>, Patch)> {
         let mut tree = rest.tree.clone();
         let (scrubbed, mut findings) = secrets::scrub(&mut tree);
         findings.extend(rest.findings(|_| false));
-
-        let mut carried = Carry::take(&mut tree).map_err(|finding| findings.push(*finding)).unwrap_or_default().files;
-        let earlier = catalog::read_all(&carried, &mut findings);
-        let entries = entries(live, &earlier, plugins, outcome);
-        findings.extend(catalogs::note_remote(&entries));
-        carried.extend(live.iter().filter_map(|catalog| tree.remove_entry(&catalog.path)));
-
-        let known: Vec<Catalog> = live.iter().cloned().chain(earlier).collect();
-        for facts in target.target.catalogs {
-            let own = known.iter().find(|catalog| std::ptr::eq(catalog.facts, *facts));
-            let (path, document) = (
-                own.map_or(facts.paths[0], |own| &own.path),
-                catalogs::print(facts, &name::slug(&rest.name, ""), &known, &entries, &mut findings),
-            );
-            tree.insert(path.to_owned(), json::print(&document).into());
-        }
-        data::keep_layout(&mut tree, &carried);
-        carried.retain(|path, file| !tree.get(path).is_some_and(|written| written.same(file)));
-        if !self.conversion.options.bare {
-            Carry { files: carried, ..Carry::default() }.put(&mut tree);
-        }
+        findings.extend(undelivered::in_carry_folder(&tree));
+        findings.extend(self.rewrite(marketplaces, &rest.name, Root::NoPlugin).apply(&mut tree, plugins));
         findings.extend(self.leftovers(plugins));
-        findings.retain(|finding| !outcome.findings.contains(finding));
-        outcome.findings.append(&mut findings);
-        if !outcome.findings.iter().any(|finding| finding.is_error())
-            && plugins.iter().any(|plugin| !plugin.report.failed()) | plugins.is_empty()
-        {
-            let delivered =
-                self.tree(tree, "", &Origin { folder: rest, scrubbed: &scrubbed, moved: &BTreeMap::new() })?;
-            outcome.findings.extend(delivered.conflicts);
-            outcome.patch.append(delivered.patch);
+        let has_error = findings.iter().chain(known).any(Finding::is_error);
+        if has_error || !plugins.is_empty() && plugins.iter().all(|plugin| !plugin.works) {
+            return Ok((findings, Patch::default()));
         }
-        Ok(())
+        let origin = Origin { folder: rest, scrubbed: &scrubbed, moved: &BTreeMap::new() };
+        let Delivered { patch, conflicts, .. } = self.tree(tree, "", &origin)?;
+        findings.extend(conflicts);
+        Ok((findings, patch))
     }
 
     /// Outputs of an earlier run, beside those of this one.
-    fn leftovers(&self, plugins: &[Converted]) -> Vec<Finding> {
+    fn leftovers(&self, plugins: &[Listed]) -> Vec<Finding> {
         let places: HashSet<PathBuf> = plugins.iter().map(|plugin| self.root.join(&plugin.place)).collect();
         let holders: BTreeSet<&Path> =
             places.iter().filter_map(|place| place.parent()).filter(|_| !self.is_first).collect();
@@ -91,60 +97,4 @@ impl Delivery<'_> {
             })
             .collect()
     }
-}
-
-/// What the target's marketplaces should list.
-fn entries(live: &[Catalog], earlier: &[Catalog], plugins: &[Converted], outcome: &mut Outcome) -> Vec<Listing> {
-    let works = |plugin: &&Converted| {
-        plugin.report.findings.iter().all(|finding| !finding.is_error() || finding.code == Code::WriteConflict)
-    };
-    let mut entries = catalogs::united(live);
-    // An entry that the last target could not hold comes back. One that it could hold was deleted.
-    let was_left_out = |entry: &Listing| {
-        live.iter().all(|catalog| {
-            catalogs::print(catalog.facts, "", &[], std::slice::from_ref(entry), &mut Vec::new())["plugins"]
-                == serde_json::json!([])
-        })
-    };
-    let lost: Vec<Listing> = catalogs::united(earlier)
-        .into_iter()
-        .filter(|old| was_left_out(old) && entries.iter().all(|new| new.name != old.name))
-        .collect();
-    entries.extend(lost);
-    if live.is_empty() && earlier.is_empty() {
-        return plugins
-            .iter()
-            .filter(works)
-            .map(|plugin| catalogs::listing_for(&plugin.place, &plugin.metadata))
-            .collect();
-    }
-    let by_place: HashMap<&str, &Converted> = plugins.iter().map(|plugin| (plugin.place.as_str(), plugin)).collect();
-    let convert = |mut entry: Listing| {
-        let Some(place) = entry.local() else { return Some(entry) };
-        let picked =
-            by_place.get(format!("plugins/{}", name::slug(&entry.name, ".")).as_str()).filter(|plugin| plugin.picked);
-        let plugin = picked.or(by_place.get(place))?;
-        if !works(plugin) {
-            outcome
-                .findings
-                .push(Code::EntryLeftOut.at(entry.place, format!("{} is left out: it did not convert.", entry.name)));
-            return None;
-        }
-        let listed = entry.entry.get("version").and_then(json::text);
-        if let Some((listed, own)) = listed.zip(plugin.metadata.version.as_ref()).filter(|(listed, own)| listed != *own)
-        {
-            let message = format!(
-                "The marketplace lists {} as {listed}, and its manifest says {own}. Each keeps its own.",
-                entry.name
-            );
-            outcome
-                .findings
-                .push(Code::Disagreement.at(entry.place.inner("/version"), message).with_fix("make them agree"));
-        }
-        // Codex wants an entry to have its plugin's own name.
-        (entry.name, entry.origin) = (plugin.metadata.name.clone(), catalog::Origin::Local(plugin.place.clone()));
-        Some(entry.without_components())
-    };
-    let mut names = HashSet::new();
-    entries.into_iter().filter_map(convert).filter(|entry| names.insert(entry.name.clone())).collect()
 }

@@ -4,6 +4,7 @@ pub mod convert;
 mod deliver;
 pub mod diff;
 pub mod inspect;
+mod marketplaces;
 pub mod migrate;
 mod mirror;
 mod site;

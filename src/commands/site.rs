@@ -27,7 +27,7 @@ impl Site {
         if !input.path.is_dir() {
             return Err(crate::Error::Usage(format!("{} is not a folder", input.path.display())));
         }
-        let destination = writes.then(|| Destination::open(&input.path)).transpose()?;
+        let destination = writes.then(|| Destination::open_users(&input.path)).transpose()?;
         let folder = Folder::open(input, &[])?;
         let in_git = folder.real_path().and_then(|real| {
             let repository = git::Repository::around(real)?;
@@ -37,7 +37,7 @@ impl Site {
         let catalog_files = folder.tree.only(catalog::paths().chain([catalogs::FILE]));
         let real_paths =
             catalog_files.keys().filter_map(|file| Some((file.clone(), folder.behind_link(file)?))).collect();
-        Ok(Self { real_paths, in_git, repository: Repository::of(folder, None, true), catalog_files, destination })
+        Ok(Self { real_paths, in_git, repository: Repository::of(folder, None), catalog_files, destination })
     }
 
     /// The changes that give the marketplace files their `updated` contents, made where links lead.

@@ -99,7 +99,7 @@ impl Synchronization {
         let updated = match members.len() == outcome.plugins.len() {
             true => catalogs::update(
                 &site.catalog_files,
-                &site.repository.catalogs,
+                &site.repository.marketplaces.live,
                 &members,
                 &[],
                 self.force,

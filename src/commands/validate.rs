@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::model::Kind;
 use crate::pipeline::Source;
 use crate::report::{Code, Finding, Severity, as_text, locate};
-use crate::source::{Folder, Input, Repository};
+use crate::source::{Input, Repository};
 use crate::tree::Tree;
 
 /// The verdict on one plugin, or on a repository's marketplace files.
@@ -45,8 +45,12 @@ impl Validation {
 
 /// Holds each plugin at `input` to the rules of its own formats, and to those of `clients`.
 pub fn validate(input: &Input, clients: &[&'static Client]) -> Result<Vec<Validation>> {
-    let mut repository = Repository::of(Folder::open(input, &[])?, input.from, false);
-    let mut verdicts = repository.each(input, |member| validation(&Source::read(member.folder, input.from), clients));
+    let mut repository = Repository::open(input, &[])?;
+    let mut verdicts = repository.each(input, |member| validation(&Source::of(member), clients));
+    if let Some(rest) = &repository.rest {
+        let about_files = rest.findings(|_| false).into_iter();
+        repository.findings.extend(about_files.filter(|finding| finding.severity != Severity::Note));
+    }
     if let Some(rest) = repository.rest.filter(|_| !repository.findings.is_empty()) {
         locate(&mut repository.findings, &rest.tree);
         let rules = vec!["marketplace".into()];

@@ -88,12 +88,6 @@ impl Member {
     }
 }
 
-/// The plugin's own folder, for an entry that may point to a copy inside it.
-pub fn home_of(entry: &Listing) -> Option<&str> {
-    let place = entry.local()?;
-    Some(place.split_once(GENERATED_FOLDER).map_or(place, |(home, _)| home.trim_end_matches('/')))
-}
-
 /// `files` has the marketplace files and our list of them. `added` clients get a marketplace if they have none.
 pub fn update(
     files: &Tree,
@@ -114,7 +108,7 @@ pub fn update(
     let by_place: HashMap<&str, &Member> = members.iter().map(|member| (member.place.as_str(), member)).collect();
     let in_step = |entry: &Listing, facts: &CatalogFacts| {
         let (listed_as, mut entry) = (&entry.entry, entry.clone());
-        if let Some(member) = home_of(&entry).and_then(|home| by_place.get(home)) {
+        if let Some(member) = entry.home().and_then(|home| by_place.get(home)) {
             let listed = entry.entry.get("version").and_then(json::text);
             let released =
                 member.metadata.version.as_ref().filter(|own| member.stored.state.first_version.as_ref() != Some(own));
@@ -147,7 +141,7 @@ pub fn update(
         for slot in entries.iter_mut() {
             let Some(old) = json::text(&slot["name"]).and_then(|name| own.remove(name.as_str())) else { continue };
             let new = in_step(old, catalog.facts);
-            home_of(old).and_then(|home| by_place.get(home)).into_iter().for_each(|member| member.relieve(old, slot));
+            old.home().and_then(|home| by_place.get(home)).into_iter().for_each(|member| member.relieve(old, slot));
             let source = (catalog.facts.source)(&new.origin).filter(|_| new.origin != old.origin);
             source.into_iter().for_each(|source| json::put(slot, "/source", source));
             for (key, value) in REPEATED.iter().chain(&["version"]).filter_map(|key| Some((key, new.entry.get(key)?))) {
@@ -155,10 +149,10 @@ pub fn update(
             }
         }
         let (names, homes): (HashSet<_>, HashSet<_>) =
-            catalog.entries.iter().map(|own| (&own.name, home_of(own))).unzip();
-        let is_new = |entry: &&Listing| !names.contains(&entry.name) && !homes.contains(&home_of(entry));
+            catalog.entries.iter().map(|own| (&own.name, own.home())).unzip();
+        let is_new = |entry: &&Listing| !names.contains(&entry.name) && !homes.contains(&entry.home());
         let is_wanted = |entry: &&Listing| {
-            let serving = home_of(entry).and_then(|home| by_place.get(home)?.serving(catalog.facts));
+            let serving = entry.home().and_then(|home| by_place.get(home)?.serving(catalog.facts));
             serving.is_some_and(|(client, _)| added.contains(&client))
         };
         entries.extend(

@@ -1,10 +1,11 @@
 //! `install`: converts each plugin for each client, and plans its way in.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 
+use super::namesakes::{Candidate, choose_among_namesakes};
 use super::outcome::{Installed, State};
 use super::payload::{Order, Payload};
 use super::plan::{Plan, Purpose};
@@ -18,7 +19,7 @@ use crate::limits::CONFIG_ENTRIES;
 use crate::model::name::slug;
 use crate::pipeline::Source;
 use crate::report::{Code, Finding, Place, listing};
-use crate::source::{Folder, Input, Member, Repository};
+use crate::source::{Input, Member, Repository};
 
 /// An install or an upgrade.
 #[derive(Clone, Debug, Default)]
@@ -49,27 +50,29 @@ impl Install {
                 target.title
             )));
         }
-        let (mut plan, mut names) = (Plan::new(self.force)?, HashSet::new());
+        let mut plan = Plan::new(self.force)?;
         if project.is_some() && project == plan.machine.expand("~").and_then(|home| home.canonicalize().ok()) {
             return Err(Error::Usage("this is your home folder, not a project; name one with --project".into()));
         }
         let targets: IndexMap<&str, &Target> = self.targets.iter().map(|target| (target.name, *target)).collect();
-        let converted = self.converted(&mut plan.outcome.findings, |source, name| {
+        let mut converted = self.converted(&mut plan.outcome.findings, |source, name| {
             let (machine, allow_wider_access) = (&plan.machine, self.allow_wider_access);
             let order = |target| Order { source, name, target, machine, allow_wider_access };
-            targets.values().map(|target| order(target).payload(project.as_deref())).collect()
+            targets.values().map(|target| Some(order(target).payload(project.as_deref()))).collect()
         })?;
-        check_size(converted.iter().flat_map(|(_, payloads)| payloads))?;
-        for (mut plugin, payloads) in converted {
-            let (name, mut errors) = (&plugin.name, std::mem::take(&mut plugin.findings));
-            if errors.is_empty() && !names.insert(name.clone()) {
-                let message = format!("Another plugin in this repository is named {name} too.");
-                errors.push(*conflict(&plugin.source, message, "install one of them from its own folder"));
+        let targets: Vec<&Target> = targets.into_values().collect();
+        choose_among_namesakes(&mut converted, &targets);
+        check_size(converted.iter().flat_map(|plugin| &plugin.payloads).flatten())?;
+        for Candidate { mut inspection, payloads } in converted {
+            if !inspection.findings.is_empty() {
+                plan.outcome.findings.append(&mut inspection.findings);
+                continue;
             }
-            let source = plugin.source.canonicalize().unwrap_or(plugin.source.clone()).display().to_string();
-            for (target, payload) in targets.values().zip(payloads).filter(|_| errors.is_empty()) {
+            let source = inspection.source.canonicalize().unwrap_or(inspection.source.clone()).display().to_string();
+            for (target, payload) in targets.iter().zip(payloads) {
+                let Some(payload) = payload else { continue };
                 let record = Record {
-                    name: name.clone(),
+                    name: inspection.name.clone(),
                     known_as: payload.report.name.clone(),
                     version: payload.report.version.clone(),
                     client: target.name.to_owned(),
@@ -80,8 +83,7 @@ impl Install {
                 let installed = self.add(&mut plan, target, record, payload)?;
                 plan.outcome.installs.push(installed);
             }
-            plan.outcome.plugins.extend(errors.is_empty().then_some(plugin));
-            plan.outcome.findings.extend(errors);
+            plan.outcome.plugins.push(inspection);
         }
         Ok(plan)
     }
@@ -90,24 +92,24 @@ impl Install {
     fn converted(
         &self,
         findings: &mut Vec<Finding>,
-        payloads: impl Fn(&Source, &str) -> Vec<Payload> + Sync,
-    ) -> Result<Vec<(Inspection, Vec<Payload>)>> {
-        let mut repository = Repository::of(Folder::open(&self.input, &[])?, self.input.from, false);
+        payloads: impl Fn(&Source, &str) -> Vec<Option<Payload>> + Sync,
+    ) -> Result<Vec<Candidate>> {
+        let mut repository = Repository::open(&self.input, &[])?;
         let wanted: Vec<String> = self.plugins.iter().map(|name| slug(name, ".")).collect();
         let convert = |member: Member| {
-            let source = Source::read(member.folder, self.input.from);
+            let mut source = Source::of(member);
             let name = slug(&source.plugin.metadata.name, ".");
-            let converted = (wanted.is_empty() || wanted.contains(&name)).then(|| {
-                let payloads = if source.failed() { Vec::new() } else { payloads(&source, &name) };
-                (
-                    Inspection { name: name.clone(), findings: source.located_errors(), ..inspection(&source, &[]) },
-                    payloads,
-                )
-            });
-            (name, converted)
+            if !wanted.is_empty() && !wanted.contains(&name) {
+                return (name, None);
+            }
+            source.bring_dependencies();
+            let payloads = if source.failed() { Vec::new() } else { payloads(&source, &name) };
+            let inspection =
+                Inspection { name: name.clone(), findings: source.located_errors(), ..inspection(&source, &[]) };
+            (name, Some(Candidate { inspection, payloads }))
         };
         let (names, converted): (Vec<String>, Vec<_>) = repository.each(&self.input, convert).into_iter().unzip();
-        findings.append(&mut repository.findings);
+        findings.extend(repository.located_findings());
         if let Some(missing) = wanted.iter().find(|wanted| !names.contains(wanted)) {
             return Err(Error::Usage(format!("there is no plugin {missing} here, only {}", listing(names))));
         }

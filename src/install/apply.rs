@@ -11,6 +11,7 @@ use super::outcome::Outcome;
 use super::plan::{Call, Plan, Purpose};
 use super::program::{Line, Registration};
 use super::records::{Record, Records};
+use crate::client::install::Target;
 use crate::error::{At, Error, Result};
 
 /// For fewer, a thread costs more than it saves.
@@ -39,10 +40,7 @@ impl Plan {
         if Records::read(&self.machine)? != self.before || !self.configs.values().all(is_as_read) {
             return Err(Error::Usage("another program has just changed the same files; try again".into()));
         }
-        let unfinished = self.before.installs.iter().filter(|record| record.unfinished);
-        disk::clear_drafts(
-            unfinished.flat_map(|record| record.files.keys().chain(record.entries.iter().map(|entry| &entry.file))),
-        );
+        self.clear_leftovers()?;
         let mut progress = Progress { files: Journal::new(&store)?, settings: Journal::new(&store)?, calls: 0 };
         self.announce()?;
         if let Err(failure) = self.carry_out(&mut progress) {
@@ -55,7 +53,23 @@ impl Plan {
         let mut doomed = self.outcome.purged.iter().filter(|folder| folder.exists());
         let purged = doomed.try_for_each(|folder| fs::remove_dir_all(folder).at(folder));
         self.settle(self.records.clone()).and(purged)?;
+        drop(progress);
+        // The client has the plugin again by now, so what a killed upgrade owed it can go back.
+        disk::clear_journals(&store)?;
         Ok(Outcome { applied: true, ..self.outcome })
+    }
+
+    /// Deletes the copies and drafts that a killed run left, since they may hold the user's credentials.
+    pub(super) fn clear_leftovers(&self) -> Result<()> {
+        let installs = &self.before.installs;
+        let files = installs.iter().filter(|record| record.unfinished).flat_map(|record| record.files.keys().cloned());
+        let configs = installs.iter().flat_map(|record| &record.entries).map(|entry| followed(&entry.file));
+        let of_programs = installs.iter().filter_map(|record| {
+            let program = Target::named(&record.client)?.program?;
+            Some(followed(&Registration::new(&self.machine, program, record, false).path(program.settings?)))
+        });
+        disk::clear_drafts(files.chain(configs).chain(of_programs).chain([Records::path(&self.machine)]));
+        disk::clear_journals(&self.machine.store)
     }
 
     /// Records what is about to be written, so that after a kill the next run knows it for ours.
@@ -89,7 +103,7 @@ impl Plan {
             files
                 .par_iter()
                 .with_min_len(FILES_PER_THREAD)
-                .try_for_each(|(path, file)| disk::write(path, file.as_ref(), None).at(path))?;
+                .try_for_each(|(path, file)| disk::write(path, file.as_ref()).at(path))?;
             if deletes {
                 prune(&self.records);
             }
@@ -149,11 +163,11 @@ impl Plan {
     }
 
     fn run(&self, registration: &Registration, lines: &[Line], keeps_values: bool) -> Result<()> {
-        let mut values = Journal::new(&self.machine.store)?;
         let file = registration.program.keeps.map(|file| registration.path(file));
-        file.filter(|file| keeps_values && file.exists()).map(|file| values.note(&file)).transpose()?;
+        let values = file.filter(|file| keeps_values && file.exists());
+        let values = values.map(|file| Journal::owing(&self.machine.store, &file)).transpose()?;
         lines.iter().try_for_each(|line| registration.run(line, &self.machine.store))?;
-        values.undo()
+        values.map_or(Ok(()), |values| values.undo())
     }
 
     fn undo(&mut self, progress: &Progress) -> Result<()> {

@@ -20,6 +20,7 @@ mod config;
 mod disk;
 mod list;
 mod machine;
+mod namesakes;
 mod outcome;
 mod payload;
 mod plan;

@@ -67,7 +67,7 @@ impl Plan {
         let machine = Machine::new()?;
         let records = Records::read(&machine)?;
         let (files, configs, data_folders, calls) = Default::default();
-        Ok(Self {
+        let plan = Self {
             outcome: Outcome::default(),
             machine,
             before: records.clone(),
@@ -77,7 +77,12 @@ impl Plan {
             data_folders,
             calls,
             force,
-        })
+        };
+        // Even a run that ends at a conflict clears up after a killed one. One that is still going holds the lock.
+        if let Some(_lock) = crate::plan::try_lock(&plan.machine.store) {
+            plan.clear_leftovers()?;
+        }
+        Ok(plan)
     }
 
     /// Takes out whatever was installed as `record`, and puts in the payload. An empty one removes the plugin.

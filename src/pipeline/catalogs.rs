@@ -17,7 +17,7 @@ pub fn listing_for(place: &str, metadata: &Metadata) -> Listing {
     let entry =
         given.into_iter().filter(|(_, value)| value.is_some()).map(|(key, value)| (key, json!(value))).collect();
     let (name, origin) = (metadata.name.clone(), Origin::Local(place.to_owned()));
-    Listing { name, origin, entry, place: Place::default(), components: EntryComponents::Ignored }
+    Listing { name, origin, spelled: None, entry, place: Place::default(), components: EntryComponents::Ignored }
 }
 
 /// The entries of all marketplaces, by name. The first file that lists a plugin decides where it comes from.

@@ -6,7 +6,7 @@ use super::{Source, account, catalogs, exceptions};
 use crate::adapters::Format;
 use crate::adapters::syntax::{catalog, data, json};
 use crate::carry::{self, Carry, Home, capture};
-use crate::client::{Client, Facts};
+use crate::client::Client;
 use crate::fit::{self, Brief};
 use crate::model::{Key, Metadata, Plugin};
 use crate::report::{Code, Finding, Place, Report, locate};
@@ -37,7 +37,20 @@ pub struct Converted {
     pub report: Report,
 }
 
+impl Converted {
+    /// Brings the report's figures up to date with the tree. The list of written files is yet to be added.
+    pub fn count_files(&mut self) {
+        self.report.files = self.tree.len() + 1;
+        self.report.carry = self.tree.contains_key(carry::FILE);
+    }
+}
+
 impl Source {
+    /// Whether it was converted earlier, and a conversion for `client` takes it back to where it came from.
+    pub fn returns_to(&self, client: &Client) -> bool {
+        self.format() != client.target.format && self.home_in(client).is_some()
+    }
+
     /// The plugin as a client of this format should get it: with the author's own variants, if there are any.
     pub fn plugin_for(&self, format: Format) -> Plugin {
         let mut plugin = self.plugin.clone();
@@ -66,7 +79,7 @@ impl Source {
         if self.failed() {
             return self.refuse(report, self.errors());
         }
-        let returning = self.home_in(facts).filter(|_| !options.portable_skills);
+        let returning = self.home_in(client).filter(|_| !options.portable_skills);
         let exempt: HashSet<String> = returning.iter().flat_map(|home| home.exempt.iter().cloned()).collect();
         let brief = Brief {
             facts,
@@ -114,14 +127,16 @@ impl Source {
             Carry { records, files, home, variants: self.variants.clone(), ..Carry::default() }.put(&mut tree);
         }
         report.name.clone_from(&fit.plugin.metadata.name);
-        (report.files, report.carry) = (tree.len() + 1, tree.contains_key(carry::FILE));
         locate(&mut report.findings, &self.folder.tree);
         let restored: HashMap<&Key, &Key> = self.was.iter().map(|(now, was)| (was, now)).collect();
         let moved = self.parsed.plugin.documents.iter().filter_map(|document| {
             let restored = restored.get(&document.key()).map_or_else(|| document.key(), |key| (*key).clone());
             Some((fit.became(&restored)?.1, document.path.clone()))
         });
-        Converted { tree, moved: moved.collect(), metadata: loaded.plugin.metadata, report }
+        let mut converted = Converted { tree, moved: moved.collect(), metadata: loaded.plugin.metadata, report };
+        self.keep_private(&mut converted, &fit.moves);
+        converted.count_files();
+        converted
     }
 
     fn refuse(&self, report: Report, mut findings: Vec<Finding>) -> Converted {
@@ -136,8 +151,10 @@ impl Source {
 
     /// Back in the format that it was written in, a plugin is restored, not repaired. One that never left stays as
     /// it is, unless it has a fault.
-    fn home_in(&self, facts: &Facts) -> Option<Home> {
-        if !std::ptr::eq(facts.format.facts(), facts) {
+    fn home_in(&self, client: &Client) -> Option<Home> {
+        let facts = client.target;
+        // A standard package that is fitted to one client is no longer the one that its author wrote.
+        if facts.format == Format::STANDARD && client != Client::standard() {
             return None;
         }
         if self.format() != facts.format {

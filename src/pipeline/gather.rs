@@ -9,7 +9,7 @@ use crate::adapters::syntax::reader::Parsed;
 use crate::adapters::{Format, workspace};
 use crate::model::{Kind, Plugin, SKILL_FILE};
 use crate::report::{Code, Finding, listing};
-use crate::source::{Folder, LeftOut};
+use crate::source::{Folder, LeftOut, stray_skills};
 use crate::tree::{Tree, path};
 
 /// The gathered format that a folder is in, if it is no plugin.
@@ -80,6 +80,7 @@ pub fn narrow(folder: &mut Folder, format: Format, from: Option<Format>) -> Vec<
     let Parsed { consulted, inner, private, .. } = parsed;
     withhold(folder, private);
     let is_inner = |file: &str| inner.iter().any(|plugin| path::within(file, plugin).is_some());
+    let whole = folder.tree.clone();
     folder.tree.retain(|file, _| consulted.contains(file) || is_inner(file));
     let concerns = |path: &String| {
         let is_personal = path.contains(".local.") && (path.starts_with('.') || path::has_extension(path, &["md"]));
@@ -87,7 +88,13 @@ pub fn narrow(folder: &mut Folder, format: Format, from: Option<Format>) -> Vec<
         holds || is_personal || path::ancestors(path).chain([""]).any(|holder| consulted.contains(holder))
     };
     folder.links.retain(|path, _| concerns(path));
-    folder.left_out.retain(|path, why| concerns(path) || matches!(why, LeftOut::Unreadable(Code::ArchiveRefused, _)));
+    folder.text_links.retain(|path, _| concerns(path));
+    let is_beside = |path: &String, why: &mut LeftOut| {
+        !concerns(path) && !matches!(why, LeftOut::Unreadable(Code::ArchiveRefused, _))
+    };
+    let beside = folder.left_out.extract_if(.., is_beside).filter(|(_, why)| *why != LeftOut::Excluded);
+    let unread: Vec<String> = beside.map(|(path, _)| path).collect();
+    let rest = rest_of(&whole, &unread, &folder.tree);
     let own = passed_over.then(|| {
         let message = "The project's own agent configuration stays behind.";
         Code::FilesLeftOut.say(message).with_fix("pass --from workspace to convert that instead")
@@ -97,7 +104,23 @@ pub fn narrow(folder: &mut Folder, format: Format, from: Option<Format>) -> Vec<
             .say(format!("The agent configuration in {nested} stays behind."))
             .with_fix("import each such folder too")
     });
-    own.into_iter().chain(nested).collect()
+    own.into_iter().chain(nested).chain(rest).collect()
+}
+
+/// Names what is not packaged: each skill, and the outermost folders and files of all the rest.
+fn rest_of(whole: &Tree, unread: &[String], packaged: &Tree) -> Vec<Finding> {
+    let rest = || whole.keys().map(String::as_str).filter(|file| !packaged.contains_key(*file));
+    let outermost = |file| path::ancestors(file).take_while(|holder| !packaged.has(holder)).last();
+    let paths: BTreeSet<&str> = rest().chain(unread.iter().map(String::as_str)).filter_map(outermost).collect();
+    let skills = packaged.keys().filter(|file| path::name(file) == SKILL_FILE);
+    let delivered = skills.map(|file| path::name(path::parent(file))).collect();
+    let mut findings = stray_skills(rest(), whole, &delivered, |_| false);
+    if !paths.is_empty() {
+        let message = format!("Left behind, since no component uses it: {}.", listing(&paths));
+        let fix = "link to a file from a skill or a rule, if it belongs to the plugin";
+        findings.push(Code::FilesLeftOut.say(message).with_fix(fix).with_paths(paths));
+    }
+    findings
 }
 
 fn withhold(folder: &mut Folder, files: Vec<String>) {

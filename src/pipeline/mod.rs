@@ -3,12 +3,15 @@
 mod account;
 pub mod catalogs;
 mod convert;
+mod dependencies;
 mod detect;
 mod exceptions;
 mod gather;
 mod load;
 mod merge;
+mod privacy;
 mod read;
+pub mod undelivered;
 mod union;
 
 pub use self::convert::{Converted, Options};

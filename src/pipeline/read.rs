@@ -10,8 +10,8 @@ use crate::adapters::Format;
 use crate::adapters::syntax::reader::Parsed;
 use crate::carry::{self, Carry, Home, Record};
 use crate::model::{Key, Kind, Plugin, Text};
-use crate::report::{Class, Code, Finding, Place, locate};
-use crate::source::Folder;
+use crate::report::{Class, Code, Finding, Place};
+use crate::source::{Folder, Member};
 use crate::tree::{Tree, path};
 use crate::{inplace, secrets};
 
@@ -38,12 +38,19 @@ pub struct Source {
 }
 
 impl Source {
+    pub fn of(member: Member) -> Self {
+        Self::read(member.folder, member.from)
+    }
+
     /// A plugin that cannot be read still gives a source, with an error among its findings.
     pub fn read(mut folder: Folder, from: Option<Format>) -> Self {
         let Some(format) = gather::format_of(&folder, from) else { return Self::read_plugin(folder, from) };
         let notes = gather::narrow(&mut folder, format, from);
         let mut source = Self::read_as_it_is(&folder, Some(format));
-        source.add_findings(folder.findings(|_| true).into_iter().chain(notes));
+        let mut about_files = folder.findings(|_| true);
+        source.blame_skills(&mut about_files);
+        about_files.extend(source.undelivered(&folder));
+        source.add_findings(about_files.into_iter().chain(notes));
         let inner = std::mem::take(&mut source.parsed.inner).into_iter();
         let mut parts: Vec<_> =
             inner.map(|place| (place.clone(), Self::read(folder.split_off(&place), None))).collect();
@@ -81,6 +88,9 @@ impl Source {
             .iter_mut()
             .filter(|finding| finding.code == Code::LinkOutside)
             .for_each(|finding| source.name_the_server(finding));
+        source.blame_skills(&mut about_files);
+        about_files.extend(source.undelivered(&folder));
+        about_files.extend(source.lacking_dependencies(&folder));
         source.add_findings(about_files);
         Self { folder, ..source }
     }
@@ -182,6 +192,12 @@ impl Source {
         self.findings.iter().filter(is_general)
     }
 
+    /// What a component lacks, whichever client runs it.
+    pub fn impairments(&self, key: &Key) -> impl Iterator<Item = &Finding> {
+        let key = self.was.get(key).unwrap_or(key).clone();
+        self.findings.iter().filter(move |finding| finding.code.impairs() && finding.components.contains(&key))
+    }
+
     pub fn failed(&self) -> bool {
         self.findings.iter().any(Finding::is_error)
     }
@@ -192,12 +208,7 @@ impl Source {
 
     /// The errors with their lines and whole paths, for a command that reads several folders.
     pub fn located_errors(&self) -> Vec<Finding> {
-        let mut errors = self.errors();
-        locate(&mut errors, &self.folder.tree);
-        for Finding { place, .. } in &mut errors {
-            place.file = Some(self.folder.path.join(place.file.take().unwrap_or_default()).display().to_string());
-        }
-        errors
+        self.folder.located(self.errors())
     }
 
     /// The plugin's name, else its folder's.

@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::Plan;
 use super::ledger::{self, Ledger};
+use super::writable::check_writable;
+use super::{Change, Plan};
 use crate::error::{At, Error, Result};
-use crate::tree::{File, Tree, path};
+use crate::tree::{File, Mode, Tree, path};
 
 pub const STAGING: &str = ".plugconv-staging";
 const JOURNAL: &str = "journal.json";
@@ -19,6 +20,8 @@ const JOURNAL: &str = "journal.json";
 pub struct Destination {
     root: PathBuf,
     _lock: Option<fs::File>,
+    /// Whether the files there are the user's own, rather than an output that can be made again.
+    is_users: bool,
 }
 
 /// One committed change. The new contents are staged under the step's number.
@@ -38,6 +41,11 @@ fn handle(folder: &Path) -> Option<fs::File> {
 /// Waits until no other run holds the folder. A file system without locks is no reason to refuse the work.
 pub fn lock(folder: &Path) -> Option<fs::File> {
     handle(folder).inspect(|folder| _ = folder.lock())
+}
+
+/// The same without waiting. `None` if another run holds the folder.
+pub fn try_lock(folder: &Path) -> Option<fs::File> {
+    handle(folder).filter(|folder| folder.try_lock().is_ok())
 }
 
 impl Destination {
@@ -75,9 +83,14 @@ impl Destination {
 
     /// Waits for any other run, and finishes what an interrupted one had committed.
     pub fn open(root: &Path) -> Result<Self> {
-        let destination = Self { root: root.to_owned(), _lock: lock(root) };
+        let destination = Self { root: root.to_owned(), _lock: lock(root), is_users: false };
         destination.finish()?;
         Ok(destination)
+    }
+
+    /// The same for a folder that is changed in place.
+    pub fn open_users(root: &Path) -> Result<Self> {
+        Ok(Self { is_users: true, ..Self::open(root)? })
     }
 
     pub fn apply(&self, plan: &Plan) -> Result<()> {
@@ -87,25 +100,29 @@ impl Destination {
         if plan.changes.is_empty() {
             return Ok(());
         }
+        check_writable(&self.root, &plan.changes)?;
         let staging = self.root.join(STAGING);
-        let stage = || {
-            fs::create_dir(&staging).at(&self.root)?;
-            let (mut steps, mut writer) = (Vec::new(), Writer { root: &staging, made: HashSet::new() });
-            for (number, change) in plan.changes.iter().enumerate() {
-                let target = self.root.join(&change.path);
-                if let Some(file) = &change.after {
-                    writer.write(&number.to_string(), file).at(&target)?;
-                }
-                let before = change.before.as_ref().map(ledger::stamp).transpose().at(&target)?;
-                steps.push(Step { path: change.path.clone(), before, deletes: change.after.is_none() });
-            }
-            let journal = serde_json::to_vec(&steps).unwrap_or_default();
-            fs::write(staging.join("draft"), journal)
-                .and_then(|()| fs::rename(staging.join("draft"), staging.join(JOURNAL)))
-                .at(&self.root)
-        };
-        stage().inspect_err(|_| _ = fs::remove_dir_all(&staging))?;
+        self.stage(plan, &staging).inspect_err(|_| _ = fs::remove_dir_all(&staging))?;
         self.finish()
+    }
+
+    /// Writes the new files, and then the journal that commits them.
+    fn stage(&self, plan: &Plan, staging: &Path) -> Result<()> {
+        // A power cut must not leave an empty file where the user had one, or where one of theirs was moved.
+        let flushes = self.is_users || !plan.conflicts.is_empty();
+        fs::create_dir(staging).at(&self.root)?;
+        let stage_one = |(number, change): (usize, &Change)| {
+            let target = self.root.join(&change.path);
+            if let Some(file) = &change.after {
+                write_draft(&staging.join(number.to_string()), file, &target, flushes).at(&target)?;
+            }
+            let before = change.before.as_ref().map(ledger::stamp).transpose().at(&target)?;
+            Ok(Step { path: change.path.clone(), before, deletes: change.after.is_none() })
+        };
+        let steps: Vec<Step> = plan.changes.iter().enumerate().map(stage_one).collect::<Result<_>>()?;
+        let journal = File::new(serde_json::to_vec(&steps).unwrap_or_default(), false);
+        let (draft, committed) = (staging.join("draft"), staging.join(JOURNAL));
+        write_draft(&draft, &journal, &committed, flushes).and_then(|()| fs::rename(&draft, &committed)).at(&self.root)
     }
 
     /// Carries out the journal, if there is one. Each step can be repeated.
@@ -175,13 +192,17 @@ impl Writer<'_> {
     /// Returns the file's digest.
     fn write(&mut self, path: &str, file: &File) -> io::Result<String> {
         self.folder(path::parent(path))?;
-        file.copy(|executable| {
-            let mut options = fs::OpenOptions::new();
-            #[cfg(unix)]
-            std::os::unix::fs::OpenOptionsExt::mode(&mut options, if executable { 0o777 } else { 0o666 });
-            #[cfg(not(unix))]
-            let _ = executable;
-            options.write(true).create_new(true).open(self.root.join(path))
-        })
+        file.copy(|mode| mode.options().open(self.root.join(path)))
     }
+}
+
+/// Writes the file that is to be renamed to `target`, with the permissions of the one that is there now.
+fn write_draft(draft: &Path, file: &File, target: &Path, flushes: bool) -> io::Result<()> {
+    let old = target.symlink_metadata().ok().filter(fs::Metadata::is_file);
+    let out = Mode { private: old.is_some() || file.mode().private, ..file.mode() }.options().open(draft)?;
+    file.copy(|_| Ok(&out))?;
+    if let Some(old) = old {
+        out.set_permissions(file.mode().replacing(&old))?;
+    }
+    if flushes { out.sync_all() } else { Ok(()) }
 }

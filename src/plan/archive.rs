@@ -33,7 +33,7 @@ pub fn write(packing: Packing, file: &Path, tree: &Tree) -> Result<()> {
 }
 
 fn mode(file: &File) -> u32 {
-    if file.executable() { 0o755 } else { 0o644 }
+    file.mode().applied_to(0o644)
 }
 
 fn zip(out: impl Write + io::Seek, tree: &Tree) -> io::Result<()> {

@@ -5,12 +5,13 @@ pub mod archive;
 mod binary;
 mod ledger;
 mod patch;
+mod writable;
 
 use std::collections::{BTreeMap, HashMap};
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-pub use self::apply::{Destination, STAGING, lock};
+pub use self::apply::{Destination, STAGING, lock, try_lock};
 pub use self::binary::blob_id;
 pub use self::ledger::{FILE as LEDGER, Ledger, stamp};
 pub use self::patch::{Base, Patch};
@@ -50,7 +51,8 @@ impl Plan {
             before: before.get(path).cloned(),
             after: after.get(path).cloned(),
         };
-        let edited = before.unshared(after).filter(|(path, old)| !after.get(*path).is_some_and(|new| old.same(new)));
+        let stays = |old: &File, new: &File| old.same(new) && (old.mode().private || !new.mode().private);
+        let edited = before.unshared(after).filter(|(path, old)| !after.get(*path).is_some_and(|new| stays(old, new)));
         let added = after.unshared(before).filter(|(path, _)| !before.contains_key(*path));
         let mut changes: Vec<Change> = edited.chain(added).map(|(path, _)| change(path)).collect();
         changes.sort_by(|a, b| a.path.cmp(&b.path));
@@ -58,8 +60,8 @@ impl Plan {
     }
 
     /// Makes an existing folder hold `output`. Only files that we wrote, and that are unchanged since, may give way.
-    pub fn replacing(folder: &Path, output: &Tree) -> Result<Self> {
-        let (ledger, mut conflicts) = match Ledger::read(folder) {
+    pub fn replacing(folder: &Path, output: &Tree, ledger: io::Result<Ledger>) -> Result<Self> {
+        let (ledger, mut conflicts) = match ledger {
             Ok(ledger) => (ledger, Vec::new()),
             Err(why) => (
                 Ledger::default(),

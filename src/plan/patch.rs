@@ -113,7 +113,11 @@ impl Patch {
         }
         let (before, after) = (old.map(|(_, file)| file), new.map(|(_, file)| file));
         if before.zip(after).is_some_and(|(old, new)| old.is(new) || old.digest().ok() == new.digest().ok()) {
-            return self.text(head);
+            // Git has no way to say that a file only becomes private.
+            if old_path != new_path || mode(old) != mode(new) {
+                self.text(head);
+            }
+            return;
         }
         match [before, after].map(|file| file.map_or(Some(""), |file| file.text().ok().filter(|text| is_plain(text)))) {
             [Some(""), Some("")] => self.text(head),

@@ -244,6 +244,30 @@ codes! {
         "A link that is no component leaves the source, leads nowhere or loops; or a file is a pipe, socket or device."
         "It is not followed, and is missing from the output."
         "replace it with a real file, or pass --root DIR"
+    LinkAsText "link-as-text" Warns
+        "A link was checked out as a text file that holds its path, as git does on Windows."
+        "Clients get only that path. The output has what it leads to, if that is there."
+        "check the repository out with core.symlinks=true, or ship real files"
+    LfsPointer "lfs-pointer" Warns
+        "A file is a Git LFS pointer: its contents were never fetched."
+        "The output has the pointer too, and whatever reads the file fails."
+        "run git lfs pull, then convert again"
+    SubmoduleMissing "submodule-missing" Warns
+        "A git submodule is not checked out."
+        "Whatever it holds is missing from the output."
+        "run git submodule update --init --recursive, then convert again"
+    DependenciesLeftOut "dependencies-left-out" Warns
+        "A server or hook needs files that stay behind because git ignores them or they are private."
+        "It does not start from the output until they are there."
+        "put them into the output, or commit a build that needs none; plugconv install brings installed packages along"
+    StraySkill "stray-skill" Warns
+        "A SKILL.md is in no plugin, or in a place where its plugin has no skills."
+        "No client offers it, before or after conversion."
+        "move its folder into a plugin's skills/, or import that folder by itself"
+    PluginNotRead "plugin-not-read" Warns
+        "A folder holds a plugin that no marketplace lists, inside another plugin; or one in another format than --from names."
+        "It is not converted or checked. Its files are copied as they are."
+        "list it in a marketplace and leave out --from, or run the command on its own folder"
     NameNotPortable "name-not-portable" Warns
         "Two names differ only in letter case, or a name is one that Windows reserves or cannot hold."
         "The plugin cannot be checked out whole on Windows or macOS."
@@ -313,9 +337,13 @@ codes! {
         "They are listed for the target as they are, not converted."
         "convert each in its own repository"
     FilesLeftOut "files-left-out" Informs
-        "The source has .git, .env files, earlier output, or files that its git rules ignore and git does not track."
+        "The source has .git, .env files, credential files, earlier output, files that git ignores, or a project's own code."
         "They stay behind, since they are often private."
         "commit a file, or stop ignoring it, if it belongs to the plugin"
+    Samples "samples" Informs
+        "A SKILL.md or a plugin lies among tests, examples, a skill's own files or a hidden folder, or repeats a skill that is delivered."
+        "It is not delivered as a component of its own."
+        "if users should get it, move it, or run the command on its own folder"
     FilesCarried "files-carried" Informs
         "The source has files that the target would take for its own, such as another vendor's manifest."
         "They travel in the carry under other names, or are left out under --bare."
@@ -388,6 +416,11 @@ impl Code {
     /// Whether a client then leaves something out.
     pub fn skips(self) -> bool {
         matches!(self.class(), Class::Rejects | Class::Skips)
+    }
+
+    /// Whether the components that it is about lack something that they need, whichever client runs them.
+    pub(crate) fn impairs(self) -> bool {
+        matches!(self, Self::DependenciesLeftOut | Self::LfsPointer)
     }
 
     /// Whether it says how one client treats the plugin, rather than something about the plugin itself.

@@ -22,6 +22,9 @@ pub struct Finding {
     pub place: Place,
     /// What to do about it.
     pub fix: String,
+    /// Every file or folder that it is about, where the message may name only the first few.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub paths: Vec<String>,
     #[serde(skip)]
     pub(crate) components: Vec<Key>,
 }
@@ -81,7 +84,7 @@ impl std::fmt::Display for Place {
 impl Code {
     pub(crate) fn at(self, place: Place, message: impl Into<String>) -> Finding {
         let (severity, fix) = (self.severity(), self.fix().to_owned());
-        Finding { code: self, severity, message: message.into(), place, fix, components: Vec::new() }
+        Finding { code: self, severity, message: message.into(), place, fix, paths: Vec::new(), components: Vec::new() }
     }
 
     pub(crate) fn say(self, message: impl Into<String>) -> Finding {
@@ -93,6 +96,10 @@ impl Finding {
     pub(crate) fn about(mut self, components: impl IntoIterator<Item = Key>) -> Self {
         self.components.extend(components);
         self
+    }
+
+    pub(crate) fn with_paths(self, paths: impl IntoIterator<Item = impl ToString>) -> Self {
+        Self { paths: paths.into_iter().map(|path| path.to_string()).collect(), ..self }
     }
 
     pub(crate) fn with_fix(self, fix: impl Into<String>) -> Self {

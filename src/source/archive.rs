@@ -6,8 +6,10 @@ use std::fs;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
+use super::private::{has_private_contents, is_private};
+use super::stand_ins;
 use crate::limits::{ARCHIVE_BYTES, ARCHIVE_ENTRIES, FOLDER_DEPTH};
-use crate::tree::{File, Tree, path};
+use crate::tree::{File, Mode, Tree, path};
 
 /// The longest path that systems allow, and so the longest text of a link.
 const PATH_BYTES: u64 = 4096;
@@ -20,6 +22,16 @@ pub enum Packing {
     TarGz,
     /// A zip file with a VS Code extension in its folder `extension`.
     Vsix,
+}
+
+#[derive(Default)]
+pub struct Unpacked {
+    /// The files, with links replaced by what they lead to.
+    pub tree: Tree,
+    /// Where it had links, whether or not they led anywhere.
+    pub links: Vec<String>,
+    /// The links that it held as text files.
+    pub text_links: Tree,
 }
 
 impl Packing {
@@ -37,17 +49,19 @@ impl Packing {
         (!file.is_dir()).then(|| (*packing, name[..name.len() - ending.len()].to_owned()))
     }
 
-    /// The files, with links replaced by what they lead to. The error says why the archive is refused.
-    pub fn unpack(self, archive: fs::File) -> io::Result<Tree> {
+    /// The error says why the archive is refused.
+    pub fn unpack(self, archive: fs::File) -> io::Result<Unpacked> {
         let mut contents = Contents::default();
         match self {
             Self::Zip | Self::Vsix => contents.zip(archive)?,
             Self::TarGz => contents.tar(archive)?,
         }
+        let links = contents.links.keys().cloned().collect();
+        let text_links = contents.take_text_links();
         contents.follow_links()?;
         match contents.tree.keys().find(|file| contents.tree.has_folder(file)) {
             Some(file) => refuse(format!("{file} is both a file and a folder")),
-            None => Ok(contents.tree),
+            None => Ok(Unpacked { tree: contents.tree, links, text_links }),
         }
     }
 }
@@ -160,7 +174,7 @@ impl Contents {
         if entry.take(size + 1).read_to_end(&mut bytes)? as u64 != size {
             return refuse(format!("{name} does not have the size that it states"));
         }
-        self.tree.insert(path, File::new(bytes, mode & 0o100 != 0));
+        self.tree.insert(path, File::with_mode(bytes, Mode::from_bits(mode)));
         Ok(())
     }
 
@@ -171,6 +185,24 @@ impl Contents {
         }
         self.links.insert(path, target);
         Ok(())
+    }
+
+    /// An archive made from a checkout on Windows has its links as text files.
+    fn take_text_links(&mut self) -> Tree {
+        let mut text_links = Tree::default();
+        for (file, contents) in self.tree.clone().iter() {
+            let Some(text) = stand_ins::link_text(contents) else { continue };
+            let target = path::resolve(path::parent(file), text);
+            if !stand_ins::is_evidently_link(file, text, || self.tree.has(&target)) {
+                continue;
+            }
+            text_links.insert(file.clone(), contents.clone());
+            if self.tree.has(&target) {
+                self.tree.remove(file);
+                self.links.insert(file.clone(), target);
+            }
+        }
+        text_links
     }
 
     /// A link waits for the links in its target. Those that lead nowhere, or in a circle, are left out.
@@ -189,7 +221,7 @@ impl Contents {
                 self.links.remove(&link);
                 let files = self.tree.get_key_value(&target).into_iter().chain(self.tree.under(&target));
                 // What is private stays behind under any name.
-                let files = files.filter(|(file, _)| !super::is_private(file));
+                let files = files.filter(|(file, contents)| !is_private(file) && !has_private_contents(file, contents));
                 let copies: Vec<_> =
                     files.map(|(file, blob)| (format!("{link}{}", &file[target.len()..]), blob.clone())).collect();
                 for (copy, blob) in copies {

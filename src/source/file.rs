@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Folder, Input, LeftOut, Packing, is_private, scan};
+use super::archive::Unpacked;
+use super::private::{has_private_contents, has_private_name};
+use super::{Folder, Input, LeftOut, Packing, scan, stand_ins};
 use crate::adapters::{Format, workspace};
 use crate::error::{At, Error, Result};
 use crate::model::SKILL_FILE;
@@ -50,8 +52,8 @@ fn configuration(file: &Path) -> Result<Folder> {
 
 fn archive(input: &Input, packing: Packing, name: String) -> Result<Folder> {
     let mut folder = Folder { path: input.path.clone(), name, ..Folder::default() };
-    let mut tree = match packing.unpack(fs::File::open(&input.path).at(&input.path)?) {
-        Ok(tree) => tree,
+    let Unpacked { mut tree, links, text_links } = match packing.unpack(fs::File::open(&input.path).at(&input.path)?) {
+        Ok(unpacked) => unpacked,
         Err(why) => {
             let file = input.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
             folder.left_out.insert(file, LeftOut::Unreadable(Code::ArchiveRefused, why.to_string()));
@@ -68,15 +70,25 @@ fn archive(input: &Input, packing: Packing, name: String) -> Result<Folder> {
     }
     let exclude = scan::exclusions(input)?;
     for (file, contents) in tree.inside(&top).iter() {
-        let left_out = path::ancestors(file).filter_map(|holder| match () {
-            () if exclude.is_match(holder) => Some((holder.to_owned(), LeftOut::Excluded)),
-            () => is_private(path::name(holder)).then(|| (holder.to_owned(), LeftOut::Private)),
-        });
-        match left_out.last() {
-            Some((holder, why)) => _ = folder.left_out.insert(holder, why),
-            None => _ = folder.tree.insert(file.to_owned(), contents.clone()),
+        let why_not = |holder: &str| {
+            if exclude.is_match(holder) {
+                return Some(LeftOut::Excluded);
+            }
+            (has_private_name(holder) || holder == file && has_private_contents(file, contents))
+                .then_some(LeftOut::Private)
+        };
+        if let Some((holder, why)) = path::ancestors(file).filter_map(|holder| Some((holder, why_not(holder)?))).last()
+        {
+            folder.left_out.insert(holder.to_owned(), why);
+        } else {
+            folder.tree.insert(file.to_owned(), contents.clone());
         }
     }
+    for link in links.iter().filter(|link| !tree.has(link)).filter_map(|link| path::within(link, &top)) {
+        folder.left_out.insert(link.to_owned(), LeftOut::Odd("a link that leads nowhere, or to a private file"));
+    }
+    folder.text_links = text_links.inside(&top);
+    stand_ins::note_missing_submodules(&mut folder);
     Ok(folder)
 }
 

@@ -7,12 +7,13 @@ use std::sync::{Arc, OnceLock};
 
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
 
+use super::Mode;
 use crate::limits;
 
 /// Keeping this many bytes costs less than reading them again.
 const SMALL: u64 = 32 << 10;
 
-/// The contents and executable bit of one file. Cheap to clone.
+/// The contents and mode of one file. Cheap to clone.
 #[derive(Clone, Debug)]
 pub struct File(Arc<Content>);
 
@@ -20,7 +21,8 @@ pub struct File(Arc<Content>);
 struct Content {
     disk: PathBuf,
     bytes: OnceLock<Vec<u8>>,
-    executable: OnceLock<bool>,
+    mode: OnceLock<Mode>,
+    size: OnceLock<u64>,
     digest: OnceLock<String>,
     parsed: Memo,
 }
@@ -44,7 +46,12 @@ pub fn digest(bytes: &[u8]) -> String {
 impl File {
     /// A file in memory.
     pub fn new(bytes: impl Into<Vec<u8>>, executable: bool) -> Self {
-        Self(Arc::new(Content { bytes: bytes.into().into(), executable: executable.into(), ..Content::default() }))
+        Self::with_mode(bytes, Mode { executable, private: false })
+    }
+
+    /// The same, with all of its mode.
+    pub fn with_mode(bytes: impl Into<Vec<u8>>, mode: Mode) -> Self {
+        Self(Arc::new(Content { bytes: bytes.into().into(), mode: mode.into(), ..Content::default() }))
     }
 
     /// A file that stays on the disk until it is needed.
@@ -52,14 +59,29 @@ impl File {
         Self(Arc::new(Content { disk, ..Content::default() }))
     }
 
-    /// Other contents with this file's executable bit.
+    /// The same, where a scan has already seen its size and mode.
+    pub fn scanned(disk: PathBuf, size: u64, mode: Mode) -> Self {
+        Self(Arc::new(Content { disk, size: size.into(), mode: mode.into(), ..Content::default() }))
+    }
+
+    /// Other contents with this file's mode.
     pub fn with(&self, bytes: impl Into<Vec<u8>>) -> Self {
-        Self::new(bytes, self.executable())
+        Self::with_mode(bytes, self.mode())
+    }
+
+    /// The same contents, for the owner's eyes only.
+    pub fn made_private(&self) -> Self {
+        let mode = Mode { private: true, ..self.mode() }.into();
+        Self(Arc::new(Content { disk: self.0.disk.clone(), bytes: self.0.bytes.clone(), mode, ..Content::default() }))
+    }
+
+    pub fn mode(&self) -> Mode {
+        *self.0.mode.get_or_init(|| fs::metadata(&self.0.disk).map(|found| Mode::of(&found)).unwrap_or_default())
     }
 
     /// Whether the owner may run it.
     pub fn executable(&self) -> bool {
-        *self.0.executable.get_or_init(|| fs::metadata(&self.0.disk).is_ok_and(|found| is_executable(&found)))
+        self.mode().executable
     }
 
     /// The whole contents, for a file within the size limit for parsing.
@@ -87,7 +109,11 @@ impl File {
 
     /// The number of bytes.
     pub fn size(&self) -> io::Result<u64> {
-        self.0.bytes.get().map_or_else(|| self.open().map(|(_, size)| size), |bytes| Ok(bytes.len() as u64))
+        match (self.0.bytes.get(), self.0.size.get()) {
+            (Some(bytes), _) => Ok(bytes.len() as u64),
+            (None, Some(size)) => Ok(*size),
+            (None, None) => self.open().map(|(_, size)| size),
+        }
     }
 
     /// The contents as UTF-8.
@@ -106,16 +132,16 @@ impl File {
             && self.executable() == other.executable()
     }
 
-    /// Streams the contents to the writer that `create` makes, given the executable bit. Returns their digest.
-    pub fn copy<W: Write>(&self, create: impl FnOnce(bool) -> io::Result<W>) -> io::Result<String> {
+    /// Streams the contents to the writer that `create` makes, given the mode. Returns their digest.
+    pub fn copy<W: Write>(&self, create: impl FnOnce(Mode) -> io::Result<W>) -> io::Result<String> {
         if let Some(bytes) = self.0.bytes.get() {
-            create(self.executable())?.write_all(bytes)?;
+            create(self.mode())?.write_all(bytes)?;
             return Ok(digest(bytes));
         }
         let unreadable =
             |cause: io::Error| io::Error::new(cause.kind(), format!("cannot read {}: {cause}", self.0.disk.display()));
         let (mut file, mut left) = self.open().map_err(unreadable)?;
-        let mut out = create(self.executable())?;
+        let mut out = create(self.mode())?;
         let mut hasher = Xxh3Default::new();
         let mut buffer = vec![0; left.min(256 << 10) as usize];
         while left > 0 {
@@ -175,7 +201,7 @@ impl File {
     fn open(&self) -> io::Result<(fs::File, u64)> {
         let file = fs::File::open(&self.0.disk)?;
         let metadata = file.metadata()?;
-        self.0.executable.get_or_init(|| is_executable(&metadata));
+        self.0.mode.get_or_init(|| Mode::of(&metadata));
         Ok((file, metadata.len()))
     }
 }
@@ -184,14 +210,4 @@ impl From<String> for File {
     fn from(text: String) -> Self {
         Self::new(text, false)
     }
-}
-
-#[cfg(unix)]
-fn is_executable(metadata: &fs::Metadata) -> bool {
-    std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100 != 0
-}
-
-#[cfg(not(unix))]
-fn is_executable(_: &fs::Metadata) -> bool {
-    false
 }

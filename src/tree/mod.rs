@@ -1,6 +1,7 @@
 //! A plugin's files, by `/`-separated relative path. Contents are read only when asked for.
 
 mod file;
+mod mode;
 pub mod path;
 
 use std::collections::BTreeMap;
@@ -8,6 +9,7 @@ use std::ops::{Bound, Deref, DerefMut};
 use std::sync::{Arc, OnceLock};
 
 pub use file::{File, digest};
+pub use mode::Mode;
 
 /// Files by path, in a fixed order. Clones share them until one is changed.
 #[derive(Clone, Debug, Default)]

@@ -36,6 +36,16 @@ pub fn within<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     }
 }
 
+/// What comes before the last names of `path`, if those are `ending` in any letter case.
+pub fn before<'a>(path: &'a str, ending: &str) -> Option<&'a str> {
+    let (rest, end) = path.split_at_checked(path.len().checked_sub(ending.len())?)?;
+    match rest {
+        _ if ending.is_empty() || !end.eq_ignore_ascii_case(ending) => None,
+        "" => Some(rest),
+        _ => rest.strip_suffix('/'),
+    }
+}
+
 /// Where `relative` leads from `folder`. A path that leaves the root keeps its leading `..`.
 pub fn resolve(folder: &str, relative: &str) -> String {
     let mut names = Vec::new();

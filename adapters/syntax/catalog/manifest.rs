@@ -24,6 +24,24 @@ impl Listing {
         json::members(&self.entry).filter(|(key, _)| COMPONENT_KEYS.contains(&key.as_str()))
     }
 
+    pub fn has_components(&self) -> bool {
+        self.declared().next().is_some()
+    }
+
+    /// The entry, with what the manifest of the folder that it picks from declares too. Its own skills replace those.
+    pub fn with_components_of(&self, manifest: &Value) -> Self {
+        let mut listing = self.clone();
+        for (key, value) in json::members(manifest).filter(|(key, _)| COMPONENT_KEYS.contains(&key.as_str())) {
+            let joined = match self.entry.get(key) {
+                Some(_) if key == "skills" => continue,
+                Some(own) => joined(key, value.clone(), own),
+                None => value.clone(),
+            };
+            json::put(&mut listing.entry, &json::child("", key), joined);
+        }
+        listing
+    }
+
     /// The files and folders that it names as its components.
     pub fn declared_paths(&self) -> impl Iterator<Item = String> {
         let declared = self.declared().flat_map(|(_, value)| json::items(value));
@@ -32,8 +50,7 @@ impl Listing {
 
     /// Whether it has components, and a client that makes such `use_of` them gets them for this plugin.
     pub fn adds_to(&self, tree: &Tree, use_of: EntryComponents) -> bool {
-        self.declared().next().is_some()
-            && (use_of == EntryComponents::Add || use_of == EntryComponents::StandIn && is_bare(tree))
+        self.has_components() && (use_of == EntryComponents::Add || use_of == EntryComponents::StandIn && is_bare(tree))
     }
 
     /// Whether its own client gets components from it for this plugin.
@@ -43,7 +60,7 @@ impl Listing {
 
     /// Whether it has components and claims to be the only manifest, which then must be true.
     pub fn forbids_manifest(&self) -> bool {
-        self.entry["strict"] == false && self.declared().next().is_some()
+        self.entry["strict"] == false && self.has_components()
     }
 
     /// Takes out what made the entry a manifest, once the plugin has one of its own: some clients refuse both.

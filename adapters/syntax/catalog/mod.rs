@@ -1,16 +1,18 @@
 //! Marketplace files: lists of plugins and where to get them.
 
 mod manifest;
+mod read;
 
 use serde_json::{Value, json};
 
 pub use self::manifest::{MANIFEST, facts};
+pub use self::read::{base_of, read_all};
 use super::{data, json};
 use crate::adapters::Format;
 use crate::client::{CatalogFacts, EntryComponents};
 use crate::model::Object;
-use crate::report::{Finding, Place};
-use crate::tree::{Tree, path};
+use crate::report::Place;
+use crate::tree::File;
 
 #[derive(Clone, Debug)]
 pub struct Catalog {
@@ -18,12 +20,17 @@ pub struct Catalog {
     pub facts: &'static CatalogFacts,
     pub document: Value,
     pub entries: Vec<Listing>,
+    pub file: File,
+    /// Whether an entry reaches its plugin by a way that an output does not have, such as a link.
+    pub is_indirect: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct Listing {
     pub name: String,
     pub origin: Origin,
+    /// The folder as the entry spells it. `origin` has the one where the plugin really is.
+    pub spelled: Option<String>,
     pub entry: Value,
     pub place: Place,
     /// What its own client makes of the components that it names.
@@ -42,27 +49,6 @@ pub enum Origin {
 }
 
 impl Origin {
-    fn read(source: &Value, plugin_root: &str) -> Self {
-        let text = |key: &str| source.get(key).and_then(json::text);
-        let pins = json::members(source).filter(|(key, _)| matches!(key.as_str(), "ref" | "sha"));
-        let git = |url: String| Self::Git {
-            url,
-            path: text("path"),
-            pins: pins.map(|(k, v)| (k.clone(), v.clone())).collect(),
-        };
-        match (source.as_str(), text("source").as_deref(), text("url"), text("repo")) {
-            (Some(url), ..) if url.contains("://") || url.starts_with("git@") => git(url.to_owned()),
-            (Some(folder), ..) => {
-                Self::Local(path::resolve(if folder.starts_with('.') { "" } else { plugin_root }, folder))
-            }
-            (_, Some("local"), ..) => Self::Local(path::resolve("", &text("path").unwrap_or_default())),
-            (_, Some("github"), _, Some(repo)) => git(format!("https://github.com/{repo}.git")),
-            (_, Some("url" | "git-subdir"), Some(url), _) if url.contains([':', '@']) => git(url),
-            (_, Some("git-subdir"), Some(repo), _) => git(format!("https://github.com/{repo}.git")),
-            _ => Self::Other(source.clone()),
-        }
-    }
-
     /// The spelling that most clients share. `kinds` are the other sources that this one knows.
     pub fn spell(&self, kinds: &[&str]) -> Option<Value> {
         match self {
@@ -91,26 +77,48 @@ pub fn paths() -> impl Iterator<Item = &'static str> {
     all_facts().flat_map(|facts| facts.paths).copied()
 }
 
-/// Every marketplace file at the root of a tree.
-pub fn read_all(tree: &Tree, findings: &mut Vec<Finding>) -> Vec<Catalog> {
-    let files =
-        all_facts().flat_map(|facts| facts.paths.iter().filter_map(move |path| Some((facts, *path, tree.get(*path)?))));
-    let read = |(facts, path, file): (&'static CatalogFacts, &str, &crate::tree::File)| {
-        let document = data::read(path, file).map_err(|fault| findings.push(fault.in_file(path))).ok()?;
-        let plugin_root = document.pointer("/metadata/pluginRoot").and_then(Value::as_str).unwrap_or_default();
-        let entries = document.get("plugins")?.as_array()?.iter().enumerate().filter_map(|(index, entry)| {
-            let (name, origin) = (json::text(entry.get("name")?)?, Origin::read(entry.get("source")?, plugin_root));
-            let place = Place::json(path, &format!("/plugins/{index}"));
-            Some(Listing { name, origin, entry: entry.clone(), place, components: facts.components })
-        });
-        Some(Catalog { path: path.to_owned(), facts, entries: entries.collect(), document: document.clone() })
-    };
-    files.filter_map(read).collect()
+impl Catalog {
+    /// False for another vendor's file, and for one in a subfolder.
+    pub fn is_read_by_a_client(&self) -> bool {
+        self.facts.paths.iter().any(|known| known.eq_ignore_ascii_case(&self.path))
+    }
+
+    /// Whether it is the marketplace of the client whose own format this is.
+    pub fn is_for(&self, format: Format) -> bool {
+        matches!(format.facts().catalogs, [own] if own.paths == self.facts.paths) && self.is_read_by_a_client()
+    }
+
+    /// The folder that entries with a bare name start from.
+    pub fn plugin_root(&self) -> String {
+        read::plugin_root(&self.document)
+    }
+
+    /// Spells each local entry as the plain path of its plugin, if any entry needs that.
+    pub fn make_direct(&mut self) {
+        if !std::mem::take(&mut self.is_indirect) {
+            return;
+        }
+        for entry in self.entries.iter_mut().filter(|entry| entry.local().is_some()) {
+            if let Some(source) = (self.facts.source)(&entry.origin) {
+                json::put(&mut entry.entry, "/source", source);
+            }
+        }
+        json::take(&mut self.document, read::PLUGIN_ROOT);
+        json::put(&mut self.document, "/plugins", self.entries.iter().map(|entry| entry.entry.clone()).collect());
+        let text = data::reprint(&self.path, self.file.text().unwrap_or_default(), &self.document);
+        self.file = self.file.with(text);
+    }
 }
 
 impl Listing {
     pub fn local(&self) -> Option<&str> {
         if let Origin::Local(folder) = &self.origin { Some(folder) } else { None }
+    }
+
+    /// The plugin's own folder, for an entry that may point to a generated copy inside it.
+    pub fn home(&self) -> Option<&str> {
+        let place = self.local()?;
+        Some(place.split_once(crate::GENERATED_FOLDER).map_or(place, |(home, _)| home.trim_end_matches('/')))
     }
 
     /// The entry in a client's file, given that client's own entry for the plugin if there is one.

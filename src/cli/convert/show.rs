@@ -119,6 +119,6 @@ pub fn closing(
     if *target == Client::standard() {
         return out.line(format_args!("\nNext: plugconv export --to cursor {output}"));
     }
-    out.line(format_args!("Checked against {}.", target.target_basis()))?;
+    out.line(format_args!("Checked against {}.", target.basis()))?;
     out.line(format_args!("\nNext: plugconv install {output} --to {}", target.name))
 }

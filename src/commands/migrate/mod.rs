@@ -120,8 +120,9 @@ impl Migration {
     /// Migrates every plugin that can be without any client losing something.
     pub fn run(&self) -> Result<MigrationOutcome> {
         let mut site = Site::open(&self.input, self.write)?;
-        let known = std::mem::take(&mut site.repository.catalogs);
-        let around = Surroundings::of(&known, std::mem::take(&mut site.repository.secret_files), site.git_path(""));
+        let known = std::mem::take(&mut site.repository.marketplaces.live);
+        let around =
+            Surroundings::of(&known, std::mem::take(&mut site.repository.marketplaces.secret_files), site.git_path(""));
         let parts = site.repository.each(&self.input, |member| self.plugin(member, &around));
         let mut outcome =
             MigrationOutcome { findings: std::mem::take(&mut site.repository.findings), ..MigrationOutcome::default() };
@@ -153,7 +154,7 @@ impl Migration {
         Ok(outcome)
     }
 
-    fn plugin(&self, Member { place, folder, picked }: Member, around: &Surroundings) -> Part {
+    fn plugin(&self, Member { place, folder, picked, .. }: Member, around: &Surroundings) -> Part {
         let source = Source::read(folder, None);
         let folder = &source.folder;
         let is_listed = |client: &Client| around.lists(&place, client);

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use crate::adapters::syntax::catalog::{Catalog, Listing};
 use crate::client::Client;
-use crate::inplace::catalogs::home_of;
 use crate::report::{Code, Finding, listing};
 use crate::tree::Tree;
 
@@ -23,7 +22,7 @@ impl<'a> Surroundings<'a> {
         let mut entries: HashMap<_, Vec<_>> = HashMap::new();
         for (file, entry) in catalogs.iter().flat_map(|catalog| std::iter::repeat(&catalog.path).zip(&catalog.entries))
         {
-            home_of(entry).into_iter().for_each(|home| entries.entry(home).or_default().push((file, entry)));
+            entry.home().into_iter().for_each(|home| entries.entry(home).or_default().push((file, entry)));
         }
         Self { catalogs, entries, secret_files, prefix }
     }

@@ -94,6 +94,11 @@ impl Order<'_> {
                 Outcome::Becomes(keys) => keys.first().and_then(|key| arrived.get(key)).filter(|new| **new != id),
                 _ => None,
             };
+            let mut notes = notes.clone();
+            for lack in self.source.impairments(&component.key()) {
+                notes.insert(lack.message.trim_end_matches('.').to_owned());
+                codes.push(lack.code);
+            }
             let (status, mut details) = (
                 match outcome {
                     Outcome::Superseded => continue,
@@ -102,7 +107,7 @@ impl Order<'_> {
                     _ if notes.is_empty() && became.is_none_or(|new| new.kind == id.kind) => Status::Kept,
                     _ => Status::Changed,
                 },
-                Vec::from_iter(notes.clone()),
+                Vec::from_iter(notes),
             );
             if *outcome == Outcome::Stays {
                 details.push(format!("{} has no place for it", self.target.title));

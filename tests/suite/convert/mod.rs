@@ -3,6 +3,7 @@
 mod bridge;
 mod cursor;
 mod documents;
+mod files;
 mod hooks;
 mod inspect;
 mod kit;

@@ -2,20 +2,23 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::{Folder, LeftOut};
+use super::Marketplaces;
+use super::offers::converted_folders;
 use crate::adapters::Format;
-use crate::adapters::syntax::catalog::{self, Catalog, Listing};
+use crate::adapters::syntax::catalog;
 use crate::plan::LEDGER;
+use crate::source::{Folder, LeftOut};
 use crate::tree::path;
 
 /// Takes it out of a plugin's folder, or out of a marketplace's, where a single converted plugin is a plugin like any other.
-pub fn leave_out(folder: &mut Folder, is_plugin: bool, catalogs: &[Catalog]) {
+pub fn leave_out(folder: &mut Folder, is_plugin: bool, marketplaces: &Marketplaces) {
     let ledgers = folder.tree.keys().filter_map(|file| file.strip_suffix(LEDGER)?.strip_suffix('/'));
-    let written: BTreeSet<&str> = ledgers.filter(|_| is_plugin || !catalogs.is_empty()).collect();
+    let written: BTreeSet<&str> = ledgers.filter(|_| is_plugin || !marketplaces.live.is_empty()).collect();
     if written.is_empty() {
         return;
     }
-    let listed = catalogs.iter().flat_map(|catalog| &catalog.entries).filter_map(Listing::local);
+    let listed = marketplaces.entries().filter_map(|(_, entry)| entry.local());
+    let listed = listed.chain(converted_folders(&folder.tree, &marketplaces.carried));
     let listed: HashSet<&str> = listed.flat_map(path::ancestors).collect();
     let usual: HashSet<&str> = Format::all().flat_map(|format| format.facts().default_places()).collect();
     let holders: HashSet<&str> = written.iter().flat_map(|place| path::ancestors(path::parent(place))).collect();

@@ -1,0 +1,137 @@
+//! What servers and hooks need at run time, and stays behind because git ignores it or it is private.
+
+use std::collections::BTreeSet;
+
+use super::Source;
+use crate::adapters::syntax::{data, json};
+use crate::fit::needs_its_cwd;
+use crate::model::{self, Action, Component, Text};
+use crate::report::{Code, Finding, listing};
+use crate::source::{Folder, LeftOut};
+use crate::tree::{Tree, path};
+
+/// A folder of installed packages, and the programs and file endings of the code that loads them.
+struct Packages {
+    folder: &'static str,
+    runners: &'static [&'static str],
+    endings: &'static [&'static str],
+}
+
+const PACKAGES: [Packages; 3] = [
+    Packages {
+        folder: "node_modules",
+        runners: &["node", "npm", "pnpm", "yarn", "tsx", "ts-node"],
+        endings: &["js", "mjs", "cjs", "ts", "mts"],
+    },
+    Packages { folder: "vendor", runners: &["php", "ruby", "bundle"], endings: &["php", "rb", "py"] },
+    Packages { folder: "__pypackages__", runners: &["pdm"], endings: &["py"] },
+];
+
+/// What one server or hook starts.
+struct Start {
+    program: String,
+    /// The paths in the plugin that its command line and environment name.
+    paths: Vec<String>,
+}
+
+impl Start {
+    fn of(component: Component, files: &Tree) -> Option<Self> {
+        match component {
+            Component::Server(_, server) if server.is_local() => {
+                let mut paths: Vec<String> =
+                    server.words().chain(server.env.values()).flat_map(Text::bundled_paths).collect();
+                let cwd = server.cwd.path().filter(|(place, _)| *place == model::Folder::Root).map(|(_, cwd)| cwd);
+                if let Some(cwd) = cwd.filter(|_| needs_its_cwd(server, files)) {
+                    let relative = server.args.iter().filter_map(Text::literal).map(|word| path::resolve(&cwd, word));
+                    paths.extend(relative.filter(|file| files.contains_key(file)));
+                    paths.push(cwd);
+                }
+                Some(Self { program: path::stem(&server.command.to_string()).to_owned(), paths })
+            }
+            Component::Hook(.., hook) => {
+                let Action::Command(command) = &hook.action else { return None };
+                Some(Self { program: String::new(), paths: command.line.bundled_paths().collect() })
+            }
+            _ => None,
+        }
+    }
+
+    /// Each withheld path that it names, and each withheld folder of packages that its code would load from.
+    fn lacks<'a>(&self, folder: &'a Folder) -> BTreeSet<&'a str> {
+        let withheld = |path: &str| {
+            let (path, why) = folder.left_out.get_key_value(path)?;
+            why.is_withheld().then_some(path.as_str())
+        };
+        let mut lacking: BTreeSet<&str> =
+            self.paths.iter().filter_map(|named| path::ancestors(named).find_map(withheld)).collect();
+        for packages in &PACKAGES {
+            let is_its_code = |file: &&String| {
+                packages.runners.contains(&self.program.as_str())
+                    || path::has_extension(file, packages.endings)
+                    || starts_with_runner(&folder.tree, file, packages.runners)
+            };
+            let holders = self.paths.iter().filter(is_its_code).flat_map(|file| path::ancestors(file).chain([""]));
+            let needing = holders.filter(|holder| !declares_no_packages(&folder.tree, holder));
+            lacking.extend(needing.filter_map(|holder| withheld(&path::join(holder, packages.folder))));
+        }
+        lacking
+    }
+}
+
+/// Whether a script's first line, or a shell script's text, names one of these programs.
+fn starts_with_runner(tree: &Tree, file: &str, runners: &[&str]) -> bool {
+    let is_launcher = path::has_extension(file, &["sh", "bash"]) || !path::name(file).contains('.');
+    let text = tree.text(file).filter(|_| is_launcher).unwrap_or_default();
+    text.split(|letter: char| letter.is_whitespace() || letter == '/').any(|word| runners.contains(&word))
+}
+
+/// With only `devDependencies`, the packages serve the build and not the program.
+fn declares_no_packages(tree: &Tree, folder: &str) -> bool {
+    let manifest = data::at(tree, &path::join(folder, "package.json"));
+    manifest.is_some_and(|manifest| {
+        manifest.get("devDependencies").is_some() && json::members(&manifest["dependencies"]).next().is_none()
+    })
+}
+
+impl Source {
+    pub(super) fn lacking_dependencies(&self, folder: &Folder) -> Vec<Finding> {
+        if !folder.left_out.values().any(LeftOut::is_withheld) {
+            return Vec::new();
+        }
+        let finding = |component: Component| {
+            let lacking = Start::of(component, &self.tree)?.lacks(folder);
+            let message = format!("The {} needs {}, which stays behind.", component.id(), listing(&lacking));
+            let key = self.was.get(&component.key()).cloned().unwrap_or_else(|| component.key());
+            let finding = Code::DependenciesLeftOut.at(self.place(&component.key()), message).about([key]);
+            (!lacking.is_empty()).then(|| finding.with_paths(lacking))
+        };
+        self.plugin.components().filter_map(finding).collect()
+    }
+
+    /// Adds the ignored folders that its servers and hooks need, for a copy that stays on this machine.
+    pub fn bring_dependencies(&mut self) {
+        let is_lacking = |finding: &Finding| finding.code == Code::DependenciesLeftOut;
+        let wanted: BTreeSet<String> =
+            self.findings.iter().filter(|f| is_lacking(f)).flat_map(|f| f.paths.clone()).collect();
+        if wanted.is_empty() {
+            return;
+        }
+        let said_withheld = self.folder.withheld();
+        for folder in wanted {
+            let Folder { tree, links, .. } = self.folder.read_ignored(&folder);
+            // A single ignored file is more likely settings than code. Packages that find each other through
+            // links, as pnpm's do, would not work as copies.
+            let is_linked = |link: &String| path::name(path::parent(link)) != ".bin" && tree.has_folder(link);
+            if !tree.has_folder(&folder) || links.keys().any(is_linked) {
+                continue;
+            }
+            self.tree.update(tree.clone());
+            self.plugin.files.update(tree);
+            self.folder.left_out.remove(&folder);
+        }
+        self.findings.retain(|finding| !is_lacking(finding));
+        self.findings.extend(self.lacking_dependencies(&self.folder));
+        self.findings.retain(|finding| Some(finding) != said_withheld.as_ref());
+        self.findings.extend(self.folder.withheld());
+    }
+}

@@ -1,0 +1,70 @@
+//! Names what looks like a component, or a part of one, and does not arrive as such.
+
+use super::Source;
+use crate::adapters::syntax::traits;
+use crate::carry::{self, Carry};
+use crate::inplace::Stored;
+use crate::model::Kind;
+use crate::plan::LEDGER;
+use crate::report::{Code, Finding, Place, listing};
+use crate::source::{Folder, is_lfs_pointer, stray_skills};
+use crate::tree::{Tree, path};
+
+impl Source {
+    /// The findings about a plugin's files that only show once its components are known.
+    pub(super) fn undelivered(&self, folder: &Folder) -> Vec<Finding> {
+        let mut findings = self.unreadable_parts(folder);
+        let is_reported = |file: &str| self.findings.iter().any(|finding| finding.place.file.as_deref() == Some(file));
+        let skills = self.plugin.documents.iter().filter(|document| document.kind == Kind::Skill);
+        let delivered = skills.flat_map(|skill| [skill.name.as_str(), path::name(skill.folder())]).collect();
+        let plain = self.parsed.plugin.files.keys().map(String::as_str);
+        findings.extend(stray_skills(plain, &self.tree, &delivered, is_reported));
+        findings.extend(in_carry_folder(&folder.tree));
+        findings
+    }
+
+    /// Files that decide what a component is, and that would otherwise pass for empty.
+    fn unreadable_parts(&self, folder: &Folder) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        for document in &self.parsed.plugin.documents {
+            if self.tree.get(&document.path).is_some_and(is_lfs_pointer) {
+                let message = format!("This {} is a Git LFS pointer, and its text was never fetched.", document.kind);
+                findings.push(
+                    Code::FileUnreadable.at(Place::file(&document.path), message).with_fix(Code::LfsPointer.fix()),
+                );
+            }
+            let policy = traits::policy_path(document);
+            if let (Kind::Skill, Some(Err(cause))) = (document.kind, self.tree.get(&policy).map(|file| file.text())) {
+                let message = format!("It may say that only users can invoke the skill, but cannot be read: {cause}.");
+                findings.push(Code::FileUnreadable.at(Place::file(&policy), message));
+            }
+        }
+        if let Some(Err(finding)) = Stored::read(&folder.tree) {
+            findings.push(*finding);
+        }
+        findings
+    }
+
+    /// Ties each LFS pointer in a skill's folder to that skill.
+    pub(super) fn blame_skills(&self, findings: &mut [Finding]) {
+        for finding in findings.iter_mut().filter(|finding| finding.code == Code::LfsPointer) {
+            let file = finding.place.file.clone().unwrap_or_default();
+            let skills = self.parsed.plugin.documents.iter().filter(|document| document.kind == Kind::Skill);
+            for skill in skills.filter(|skill| path::within(&file, skill.folder()).is_some()) {
+                finding.message = format!("{file} is a Git LFS pointer, not the file itself.");
+                finding.components.push(skill.key());
+            }
+        }
+    }
+}
+
+/// Every conversion writes the carry's folder anew, so what someone else put there stays behind.
+pub fn in_carry_folder(tree: &Tree) -> Option<Finding> {
+    let is_ours = |file: &str| {
+        let is_state = file == LEDGER || Stored::is_own_file(file) || file == crate::inplace::catalogs::FILE;
+        is_state || Carry::is_own(file) && tree.contains_key(carry::FILE)
+    };
+    let foreign: Vec<&String> = tree.under(carry::FOLDER).map(|(file, _)| file).filter(|file| !is_ours(file)).collect();
+    let message = format!("Left behind, since {} is plugconv's own folder: {}.", carry::FOLDER, listing(&foreign));
+    (!foreign.is_empty()).then(|| Code::FilesLeftOut.say(message).with_fix("move them elsewhere").with_paths(foreign))
+}

@@ -6,7 +6,7 @@ use crate::adapters::syntax::json;
 use crate::adapters::syntax::reader::Reader;
 use crate::adapters::workspace::{Workspace, hooks, lenient, rules, servers};
 use crate::client::{Facts, RuleKeys};
-use crate::model::Kind;
+use crate::model::{Document, Kind};
 
 pub static WORKSPACE: Workspace = Workspace {
     facts: &FACTS,
@@ -18,9 +18,35 @@ pub static WORKSPACE: Workspace = Workspace {
     ],
     context: &["CLAUDE.md", ".claude/CLAUDE.md"],
     configs: &[(".mcp.json", servers::read_file), (".claude/settings.json", settings)],
+    switches: Some((".claude/settings.json", switch)),
 };
 
 static FACTS: Facts = Facts { rules: rules(RuleKeys::Paths, &[".md"]), ..lenient(&super::facts::FACTS) };
+
+fn switch(config: &Value, document: &mut Document) {
+    let name = document.name.as_str();
+    let is_denied = |tool: &str| json::texts(config, "/permissions/deny").any(|rule| denies(rule, tool, name));
+    let chosen = &config["skillOverrides"][name];
+    match document.kind {
+        Kind::Agent => document.traits.switched_off |= is_denied("Agent") || is_denied("Task"),
+        Kind::Skill | Kind::Command => {
+            // A rule keeps the model from a skill, and leaves it to the user.
+            document.traits.manual |= chosen == "user-invocable-only" || is_denied("Skill");
+            document.traits.switched_off |= chosen == "off";
+        }
+        _ => {}
+    }
+}
+
+/// Whether a rule such as `Skill`, `Skill(deploy)` or `Skill(deploy *)` covers a name.
+fn denies(rule: &str, tool: &str, name: &str) -> bool {
+    let Some(rest) = rule.trim().strip_prefix(tool) else { return false };
+    let Some(pattern) = rest.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) else { return rest.is_empty() };
+    match pattern.trim_start_matches('/').strip_suffix('*') {
+        Some(start) => name.starts_with(start.trim_end_matches([' ', ':'])),
+        None => pattern.trim_start_matches('/') == name,
+    }
+}
 
 fn settings(reader: &mut Reader, file: &str, config: &Value) {
     json::texts(config, "/disabledMcpjsonServers").for_each(|server| reader.out.plugin.deny(server, None));

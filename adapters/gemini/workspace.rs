@@ -6,7 +6,7 @@ use crate::adapters::syntax::reader::Reader;
 use crate::adapters::syntax::{json, mcp};
 use crate::adapters::workspace::{Workspace, context, hooks, lenient, servers};
 use crate::client::Facts;
-use crate::model::Kind;
+use crate::model::{Document, Kind};
 
 pub static WORKSPACE: Workspace = Workspace {
     facts: &FACTS,
@@ -18,9 +18,39 @@ pub static WORKSPACE: Workspace = Workspace {
     ],
     context: &["GEMINI.md", ".gemini/GEMINI.md"],
     configs: &[(".gemini/settings.json", settings)],
+    switches: Some((".gemini/settings.json", switch)),
 };
 
 static FACTS: Facts = lenient(&super::facts::FACTS);
+
+fn switch(config: &Value, document: &mut Document) {
+    let name = document.name.as_str();
+    let is_listed = json::texts(config, "/skills/disabled").any(|listed| listed.eq_ignore_ascii_case(name));
+    document.traits.switched_off |= match document.kind {
+        Kind::Skill => is_listed || config["skills"]["enabled"] == false,
+        Kind::Agent => config["agents"]["overrides"][name]["enabled"] == false,
+        _ => false,
+    };
+}
+
+/// The settings list a hook that is switched off by its name, or else by its command.
+fn without_disabled_hooks(config: &Value) -> Value {
+    let is_off = |hook: &Value| {
+        let known_as = hook.get("name").unwrap_or(&hook["command"]);
+        json::texts(config, "/hooksConfig/disabled")
+            .chain(json::texts(config, "/hooks/disabled"))
+            .any(|off| known_as == off)
+    };
+    let mut active = config.clone();
+    let events =
+        active.get_mut("hooks").and_then(Value::as_object_mut).into_iter().flat_map(|events| events.values_mut());
+    for group in events.filter_map(Value::as_array_mut).flatten() {
+        if let Some(hooks) = group.get_mut("hooks").and_then(Value::as_array_mut) {
+            hooks.retain(|hook| !is_off(hook));
+        }
+    }
+    active
+}
 
 fn settings(reader: &mut Reader, file: &str, config: &Value) {
     servers::read(reader, file, config, mcp::WRAPPER);
@@ -32,7 +62,7 @@ fn settings(reader: &mut Reader, file: &str, config: &Value) {
         reader.out.plugin.deny(name, None);
     }
     if config.pointer("/hooksConfig/enabled") != Some(&false.into()) {
-        hooks::read(reader, file, config);
+        hooks::read(reader, file, &without_disabled_hooks(config));
     }
     for named in json::texts(config, "/context/fileName").chain(json::texts(config, "/contextFileName")) {
         context::read(reader, named);

@@ -49,6 +49,7 @@ pub static WORKSPACE: Workspace = Workspace {
         (".opencode/opencode.jsonc", read),
         ("mcp.json", servers::read_file),
     ],
+    switches: Some(("opencode.json", switch)),
 };
 
 pub fn read(reader: &mut Reader, file: &str, config: &Value) {
@@ -78,6 +79,19 @@ pub fn read(reader: &mut Reader, file: &str, config: &Value) {
     if config.get("plugin").is_some() {
         reader.inactive(CODE.into(), Place::json(file, "/plugin"));
     }
+}
+
+fn switch(config: &Value, document: &mut Document) {
+    let (name, permission) = (document.name.as_str(), &config["permission"]["skill"]);
+    let covers = |pattern: &str| globset::Glob::new(pattern).is_ok_and(|glob| glob.compile_matcher().is_match(name));
+    // The last pattern that covers a skill decides.
+    let decision =
+        json::members(permission).filter(|(pattern, _)| covers(pattern)).last().map_or(permission, |rule| rule.1);
+    document.traits.switched_off |= match document.kind {
+        Kind::Skill => decision == "deny" || config["tools"]["skill"] == false,
+        Kind::Agent => config["agent"][name]["disable"] == true,
+        _ => false,
+    };
 }
 
 /// Its plugins and tools are programs that only it can run.

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::adapters::syntax::reader::Reader;
 use crate::adapters::{Format, claude, standard};
 use crate::client::*;
-use crate::model::{Folder, Kind, ServerOption, Transport};
+use crate::model::{Document, Folder, Kind, ServerOption, Transport};
 
 pub struct Workspace {
     pub facts: &'static Facts,
@@ -14,7 +14,11 @@ pub struct Workspace {
     pub context: &'static [&'static str],
     /// Configuration files, or folders of them.
     pub configs: &'static [(&'static str, Read)],
+    /// The configuration file that can switch the client's documents off or leave them to the user, and how it does.
+    pub switches: Option<(&'static str, Switch)>,
 }
+
+pub type Switch = fn(&Value, &mut Document);
 
 pub type Read = fn(&mut Reader, &str, &Value);
 

@@ -11,11 +11,11 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 pub use self::facts::{FACTS, PROMPTS, Workspace, lenient, loose, rules};
 use super::syntax::discover::{self, Found};
-use super::syntax::documents;
 use super::syntax::reader::{Parsed, Reader};
+use super::syntax::{data, documents};
 use super::{Adapter, Format, opencode};
 use crate::compare;
-use crate::model::{Component, Kind, name};
+use crate::model::{Component, Document, Kind, name};
 use crate::report::{Code, Place, listing};
 use crate::tree::{Tree, path};
 
@@ -106,6 +106,20 @@ fn read_client(reader: &mut Reader, client: &Workspace) {
         }
     }
     client.context.iter().for_each(|file| context::read(reader, file));
+    apply_switches(reader, client);
+}
+
+/// A client's settings hold for the documents in its folders, even those that another client has read first.
+fn apply_switches(reader: &mut Reader, client: &Workspace) {
+    let Some((file, switch)) = client.switches else { return };
+    let Some(config) = reader.tree.find(file).and_then(|file| data::at(reader.tree, &file)) else { return };
+    let is_own = |document: &&mut Document| {
+        let mut folders = client.documents.iter().map(|(_, folder)| folder);
+        folders.any(|folder| path::ancestors(&document.path).any(|holder| holder.eq_ignore_ascii_case(folder)))
+    };
+    for document in reader.out.plugin.documents.iter_mut().filter(is_own) {
+        switch(config, document);
+    }
 }
 
 /// Reads a configuration file, or each one in a folder.

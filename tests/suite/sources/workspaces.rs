@@ -193,7 +193,7 @@ fn only_the_configurations_own_faults_count() {
     let sandbox = Sandbox::new().fixture("sources/gemini", "shop");
     sandbox.write("shop/data.json", "{\"command\": ");
     symlink("/", sandbox.path("shop/everything")).unwrap();
-    assert!(!sandbox.ok("import shop").text().contains("everything"));
+    assert!(!sandbox.ok("import shop").text().contains("[link-"));
     sandbox.write("shop/.codex/config.toml", "[mcp_servers.a]\ncommand = \n");
     let output = sandbox.run("import shop");
     assert!(
@@ -248,4 +248,64 @@ fn a_packages_own_configuration_is_named_and_stays_behind() {
     let report = sandbox.report("import shop -o out", 0);
     assert_eq!(report.finding("files-left-out")["message"], "The agent configuration in packages/web stays behind.");
     assert_eq!(report.0["components"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn what_the_settings_switch_off_is_held_back() {
+    const AGENT: &str = "---\nname: haiku\ndescription: Writes.\n---\nWrite.\n";
+    let cases = [
+        (".claude/skills/haiku/SKILL.md", ".claude/settings.json", r#"{"skillOverrides": {"haiku": "off"}}"#),
+        (".claude/agents/haiku.md", ".claude/settings.json", r#"{"permissions": {"deny": ["Agent(haiku)"]}}"#),
+        (".agents/skills/haiku/SKILL.md", ".gemini/settings.json", r#"{"skills": {"disabled": ["Haiku"]}}"#),
+        (
+            ".gemini/agents/haiku.md",
+            ".gemini/settings.json",
+            r#"{"agents": {"overrides": {"haiku": {"enabled": false}}}}"#,
+        ),
+        (
+            ".codex/skills/haiku/SKILL.md",
+            ".codex/config.toml",
+            "[[skills.config]]\npath = '/a/b/.codex/skills/haiku'\nenabled = false",
+        ),
+        (".agents/skills/haiku/SKILL.md", ".codex/config.toml", "[[skills.config]]\nname = 'haiku'\nenabled = false"),
+        (
+            ".opencode/skills/haiku/SKILL.md",
+            "opencode.json",
+            r#"{"permission": {"skill": {"*": "allow", "hai*": "deny"}}}"#,
+        ),
+    ];
+    for (file, settings, text) in cases {
+        let sandbox = Sandbox::with("shop", &[(file, AGENT)]);
+        let status = || {
+            sandbox.json("export shop --from workspace --to claude --dry-run")["plugins"][0]["components"][0]["status"]
+                .take()
+        };
+        assert_ne!(status(), "held-back", "{file}");
+        sandbox.write(&format!("shop/{settings}"), text);
+        assert_eq!(status(), "held-back", "{text}");
+    }
+}
+
+#[test]
+fn a_skill_that_the_settings_leave_to_the_user_stays_so() {
+    for settings in
+        [r#"{"permissions": {"deny": ["Skill(haiku *)"]}}"#, r#"{"skillOverrides": {"haiku": "user-invocable-only"}}"#]
+    {
+        let sandbox =
+            Sandbox::with("shop", &[(".claude/skills/haiku/SKILL.md", HAIKU), (".claude/settings.json", settings)]);
+        sandbox.ok("export shop --from workspace --to claude -o out");
+        assert!(sandbox.read("out/skills/haiku/SKILL.md").contains("disable-model-invocation: true"), "{settings}");
+    }
+}
+
+#[test]
+fn a_hook_that_the_settings_switch_off_is_left_out() {
+    let hooks =
+        r#"[{"type": "command", "name": "loud", "command": "echo loud"}, {"type": "command", "command": "echo calm"}]"#;
+    let settings =
+        format!(r#"{{"hooksConfig": {{"disabled": ["loud"]}}, "hooks": {{"SessionStart": [{{"hooks": {hooks}}}]}}}}"#);
+    let sandbox = Sandbox::with("shop", &[(".gemini/settings.json", &settings)]);
+    sandbox.ok("export shop --to gemini -o out");
+    let written = sandbox.read("out/hooks/hooks.json");
+    assert!(written.contains("calm") && !written.contains("loud"), "{written}");
 }

@@ -18,6 +18,7 @@ MANIFESTS = {
     "claude": ".claude-plugin/plugin.json",
     "codex": ".codex-plugin/plugin.json",
     "copilot": ".plugin/plugin.json",
+    "vscode": ".plugin/plugin.json",
     "cursor": ".cursor-plugin/plugin.json",
     "gemini": "gemini-extension.json",
 }
@@ -43,7 +44,7 @@ class Route:
         """Write `files` as a plugin, convert it, and hand the result to the client."""
         plugin = folder / "source plugin"
         schema = {"$schema": f"{SCHEMAS}/plugin.schema.json"} if self.source == "standard" else {}
-        _write(plugin, {MANIFESTS[self.source]: schema | METADATA, **files})
+        write_files(plugin, {MANIFESTS[self.source]: schema | METADATA, **files})
         if self.target:
             command = ["import"] if self.target == "standard" else ["export", "--to", self.target]
             source, plugin = plugin, folder / "converted plugin"
@@ -84,7 +85,7 @@ def server_files(source: str, servers: Json) -> Files:
             return {".mcp.json": {"mcpServers": servers}}
 
 
-def _write(root: Path, files: Files) -> None:
+def write_files(root: Path, files: Files) -> None:
     for name, content in files.items():
         path = root / name
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from .calls import (
+    PROMPT,
     Call,
     Delegate,
     Edit,
@@ -83,12 +84,7 @@ class Copilot(ChatClient):
     def _launch(self) -> list[str]:
         self.env["COPILOT_HOME"] = str(self.home / "launch")  # without the installed copy
         with self._headless("--plugin-dir", self.plugin) as call:
-            session = call(
-                "session.create",
-                workingDirectory=str(self.project),
-                enableConfigDiscovery=True,
-                envValueMode="direct",
-            )["sessionId"]
+            session = self._create_session(call)
             for _ in range(150):
                 servers = _own(call("session.mcp.list", sessionId=session)["servers"])
                 if all(server["status"] != "pending" for server in servers):
@@ -116,7 +112,27 @@ class Copilot(ChatClient):
     def _send(self, turn: Turn) -> str:
         self.env["COPILOT_MODEL"] = "gpt-5.5" if turn.patching else "none"
         approval = ["--allow-all"] if turn.approved else []
-        return self._run(*self._plugin_dir, *approval, "--stream=off", "-p", self._prompt(turn))
+        prompt = self._expand(self._prompt(turn)) if turn.invoke else PROMPT
+        return self._run(*self._plugin_dir, *approval, "--stream=off", "-p", prompt)
+
+    def _expand(self, typed: str) -> str:
+        """Have the client turn a slash command into a prompt, which it does not do under -p."""
+        name, _, arguments = typed.partition(" ")
+        with self._headless(*self._plugin_dir) as call:
+            session = self._create_session(call)
+            try:
+                result = call(
+                    "session.commands.invoke", sessionId=session, name=name, input=arguments
+                )
+            except ClientError:  # it has no such command
+                return typed
+        return str(result["prompt"])
+
+    def _create_session(self, call: Callable[..., Any]) -> str:
+        options = {"enableConfigDiscovery": True, "envValueMode": "direct"}
+        return str(
+            call("session.create", workingDirectory=str(self.project), **options)["sessionId"]
+        )
 
     def _spell(self, call: Call, offer: Offer) -> Sequence[Step]:
         match call:

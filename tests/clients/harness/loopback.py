@@ -30,8 +30,8 @@ def _event(data: Json) -> str:
 
 
 @contextmanager
-def serve(answer: Callable[[Request], Reply]) -> Iterator[str]:
-    """Answer JSON POSTs on a free loopback port, and yield the base URL."""
+def serve(answer: Callable[[Request], Reply], port: int = 0) -> Iterator[str]:
+    """Answer JSON POSTs on loopback, by default on a free port, and yield the base URL."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
@@ -58,7 +58,7 @@ def serve(answer: Callable[[Request], Reply]) -> Iterator[str]:
         def log_message(self, format: str, *args: Any) -> None:
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    with ThreadingHTTPServer(("127.0.0.1", port), Handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}"

@@ -129,7 +129,11 @@ async function turn(query, approved, patching) {
   await until(() => widget().input.currentChatModesObs.get().findModeByName("agent"), "the agent");
   widget().input.setPermissionLevel(approved ? "autoApprove" : "default");
   await run("open", { query, mode: "agent", modelSelector: { ...MODEL, id: patching ? "patcher" : "replacer" } });
-  const response = () => widget().viewModel?.model.getRequests().at(-1)?.response;
+  await until(() => widget().viewModel?.model.getRequests().length, "the request");
+  const chat = widget().viewModel.model;
+  // Drawing the chat would take most of the time.
+  await service("commandService").executeCommand("workbench.action.closeAuxiliaryBar");
+  const response = () => chat.getRequests().at(-1).response;
   await until(async () => {
     if (response()?.isPendingConfirmation.get()) await run("skipTool");
     return response()?.isComplete;

@@ -19,6 +19,7 @@ SETTINGS = {"chat.mcp.autostart": "never", "telemetry.telemetryLevel": "off"}
 CHROMIUM = [
     *("--headless", "--no-sandbox", "--no-first-run", "--remote-debugging-pipe"),
     *("--disable-gpu", "--disable-quic", "--disable-sync", "--disable-dev-shm-usage"),
+    *("--force-prefers-reduced-motion", "--disable-smooth-scrolling"),  # drawing takes a core
     *("--disable-background-networking", "--disable-component-update"),
 ]
 OBSERVER = Path(__file__).with_name("vscode.js")
@@ -78,6 +79,10 @@ class _DevTools:
         self.call("Page.addScriptToEvaluateOnNewDocument", source=f"{{{script}\n}}")
         self.call("Page.navigate", url=url)
 
+    def evaluate(self, code: str) -> Any:
+        done = self.call("Runtime.evaluate", expression=code, awaitPromise=True, returnByValue=True)
+        return done["result"].get("value")
+
     def call(self, method: str, **params: object) -> Any:
         assert self._browser.stdin
         request = {"id": 1, "method": method, "params": params, **self._session}
@@ -122,10 +127,6 @@ def workbench(project: Path, env: Mapping[str, str]) -> Iterator[Observer]:
         tools.open(f"{url}/?{urlencode({'folder': project})}", OBSERVER.read_text())
 
         def observer(function: str, *arguments: object) -> Any:
-            code = f"observer.{function}(...{json.dumps(arguments)})"
-            done = tools.call(
-                "Runtime.evaluate", expression=code, awaitPromise=True, returnByValue=True
-            )
-            return done["result"].get("value")
+            return tools.evaluate(f"observer.{function}(...{json.dumps(arguments)})")
 
         yield observer

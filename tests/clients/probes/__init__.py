@@ -1,1 +1,1 @@
-"""Programs that record what a client gave them. Plugins bundle `server.py` and `hook.py` alone."""
+"""Programs that record what a client gave them. Plugins bundle all but `remote.py`."""

@@ -1,79 +1,218 @@
 #!/usr/bin/env python3
-"""hook.py PROTOCOL start|guard|edit [RECORD]: a hook that speaks one client's protocol only.
+"""hook.py PROTOCOL ROLE: a hook that speaks one client's protocol only.
 
 Like a real script, it reads only its own client's keys and gives only its own client's replies,
-so in any other client it works only if the conversion does.
+so in any other client it works only if the conversion does. It acts on words in what it reads,
+and each scenario has its own word. What it was sent goes to ~/hook-inputs.jsonl.
 """
 
 import json
-import re
 import sys
+import time
 from pathlib import Path
-from typing import Any
 
-FORBIDDEN = "forbidden"
-REASON = "The guard refused that command"
 GREETING = "The start hook says hello."
+REASON = "The guard refused that call."
+FEEDBACK = "The hook has read the output."
+OBJECTION = "The hook objects to that result."
+GO_ON = "Keep going, round"
+SERVER = "team_vault-db"
+SECONDS = {"stop-slowly": 2, "stop-too-late": 25, "stop-after-a-minute": 63}
+MOST_ROUNDS = 9
 
-
-def specific(event: str, **fields: str) -> str:
-    return json.dumps({"hookSpecificOutput": {"hookEventName": event, **fields}})
-
-
-GREETINGS = {
-    "claude": GREETING,
-    "codex": specific("SessionStart", additionalContext=GREETING),
-    "copilot": json.dumps({"additionalContext": GREETING}),
-    "cursor": json.dumps({"additional_context": GREETING}),
-    "gemini": specific("SessionStart", additionalContext=GREETING),
+# Where each role looks in the payload. The same arguments are `tool_input` in all but Copilot.
+FIELDS = {
+    "claude": {
+        "shell": ["tool_input.command"],
+        "write": ["tool_input.file_path", "tool_input.content"],
+        "edit": ["tool_input.file_path", "tool_input.new_string"],
+        "read": ["tool_input.file_path"],
+        "search": ["tool_input.path"],
+        "fetch": ["tool_input.url"],
+        "server": ["tool_name", "tool_input.text"],
+        "output": ["tool_response.stdout"],
+    },
+    "codex": {
+        "shell": ["tool_input.command"],
+        "write": ["tool_input.command"],
+        "edit": ["tool_input.command"],
+        "server": ["tool_name", "tool_input.text"],
+        "output": ["tool_response"],
+    },
+    "copilot": {
+        "shell": ["toolArgs.command"],
+        "write": ["toolArgs.path", "toolArgs.file_text"],
+        "edit": ["toolArgs.path", "toolArgs.new_str", "toolArgs"],  # a patch is plain text
+        "read": ["toolArgs.path"],
+        "search": ["toolArgs.paths"],
+        "server": ["toolName", "toolArgs.text"],
+        "output": ["toolResult.textResultForLlm"],
+    },
+    "cursor": {
+        "shell": ["command"],
+        "write": ["tool_input.file_path", "tool_input.content", "file_path"],
+        "edit": ["tool_input.file_path", "tool_input.content"],
+        "read": ["file_path"],
+        "search": ["tool_input.file_path"],
+        "fetch": ["tool_input.url"],
+        "server": ["mcp_server_name", "tool_input"],
+        "output": ["tool_output"],
+    },
+    "gemini": {
+        "shell": ["tool_input.command"],
+        "write": ["tool_input.file_path", "tool_input.content"],
+        "edit": ["tool_input.file_path", "tool_input.new_string"],
+        "read": ["tool_input.file_path"],
+        "search": ["tool_input.dir_path"],
+        "fetch": ["tool_input.prompt"],
+        "server": ["mcp_context.server_name", "tool_input.text"],
+        "output": ["tool_response.llmContent"],
+    },
 }
-DENIALS = {
-    "claude": specific("PreToolUse", permissionDecision="deny", permissionDecisionReason=REASON),
-    "copilot": json.dumps({"permissionDecision": "deny", "permissionDecisionReason": REASON}),
-    "cursor": json.dumps({"permission": "deny", "agent_message": REASON, "user_message": REASON}),
-    "gemini": json.dumps({"decision": "deny", "reason": REASON}),
+SERVER_NAMES = {
+    "claude": f"mcp__plugin_demo_{SERVER}__",
+    "codex": "mcp__team_vault_db__",
+    "copilot": f"{SERVER}-",
+    "cursor": SERVER,
+    "gemini": SERVER,
 }
 
 
-def shell_command(protocol: str, event: dict[str, Any]) -> str:
-    match protocol, event:
-        case (
-            ("claude" | "codex", {"tool_name": "Bash", "tool_input": {"command": command}})
-            | ("copilot", {"toolName": "bash", "toolArgs": {"command": command}})
-            | ("cursor", {"hook_event_name": "beforeShellExecution", "command": command})
-            | ("gemini", {"tool_name": "run_shell_command", "tool_input": {"command": command}})
-        ):
-            return str(command)
-    sys.exit(f"not a {protocol} shell call: {event}")
+class Hook:
+    def __init__(self, protocol: str, event: dict[str, object]) -> None:
+        self.protocol = protocol
+        self.event = event
+
+    def read(self, subject: str) -> str:
+        """The texts in this subject's fields, of those that are there."""
+        texts = []
+        for path in FIELDS[self.protocol][subject]:
+            value: object = self.event
+            for key in path.split("."):
+                value = value.get(key) if isinstance(value, dict) else None
+            if isinstance(value, str):
+                texts.append(value)
+        return "\n".join(texts)
+
+    def specific(self, **fields: str) -> None:
+        name = self.event["hook_event_name"]
+        say(hookSpecificOutput={"hookEventName": name, **fields})
+
+    def decide(self, decision: str, detail: str = "") -> None:
+        reason = f"{REASON} {detail}".strip()
+        match self.protocol:
+            case "claude" | "codex":
+                self.specific(permissionDecision=decision, permissionDecisionReason=reason)
+            case "copilot":
+                say(permissionDecision=decision, permissionDecisionReason=reason)
+            case "cursor":
+                say(permission=decision, agent_message=reason, user_message=reason)
+            case "gemini":
+                say(decision=decision, reason=reason)
+
+    def add_context(self, text: str) -> None:
+        match self.protocol:
+            case "copilot":
+                say(additionalContext=text)
+            case "cursor":
+                say(additional_context=text)
+            case _:
+                self.specific(additionalContext=text)
+
+    def block(self, reason: str) -> None:
+        if self.protocol == "cursor":
+            say(followup_message=reason)
+        else:
+            say(decision="deny" if self.protocol == "gemini" else "block", reason=reason)
 
 
-def edited_paths(protocol: str, event: dict[str, Any]) -> list[str]:
-    match protocol, event:
-        case "codex", {"tool_name": "apply_patch", "tool_input": {"command": patch}}:
-            return re.findall(r"^\*\*\* (?:Add|Update) File: (.+)$", patch, re.M)
-        case (
-            ("claude", {"tool_name": "Write" | "Edit", "tool_input": {"file_path": path}})
-            | ("copilot", {"toolName": "create" | "edit", "toolArgs": {"path": path}})
-            | ("cursor", {"hook_event_name": "afterFileEdit", "file_path": path})
-            | ("gemini", {"tool_name": "write_file" | "replace", "tool_input": {"file_path": path}})
-        ):
-            return [path]
-    sys.exit(f"not a {protocol} edit: {event}")
+def say(**reply: object) -> None:
+    print(json.dumps(reply))
+
+
+def append(name: str, line: str) -> int:
+    """Add a line to a file in the home folder, and count its lines."""
+    path = Path.home() / name
+    with path.open("a") as file:
+        file.write(f"{line}\n")
+    return len(path.read_text().splitlines())
+
+
+def guard_shell(hook: Hook) -> None:
+    command = hook.read("shell")
+    if "stop-shell" in command:
+        hook.decide("deny", command.split()[-1])
+    elif "ask-first" in command:
+        hook.decide("ask")
+    elif "approve-this" in command:
+        hook.decide("allow")
+    elif "crash-now" in command:
+        raise RuntimeError("the guard has a bug")
+    elif "stop-by-exit" in command:
+        print(REASON, file=sys.stderr)
+        sys.exit(2)
+    elif "stop-after-a-minute" in command:
+        guard_slowly(hook, "stop-after-a-minute")
+    elif hook.protocol == "cursor":
+        say()  # under failClosed, silence denies
+
+
+def guard_slowly(hook: Hook, *words: str) -> None:
+    for word in words:
+        if word in hook.read("shell"):
+            time.sleep(SECONDS[word])
+            hook.decide("deny")
+
+
+def guard_server(hook: Hook) -> None:
+    """The matcher picks the tool, and the script checks the server's name."""
+    call = hook.read("server")
+    if SERVER_NAMES[hook.protocol] in call and "stop-server" in call:
+        hook.decide("deny")
+
+
+def give_feedback(hook: Hook) -> None:
+    output = hook.read("output")
+    if "remarkable-output" in output:
+        hook.add_context(FEEDBACK)
+    elif "objectionable-output" in output:
+        hook.block(OBJECTION)
+
+
+def block_stop(hook: Hook) -> None:
+    if hook.protocol == "cursor":
+        is_first = hook.event.get("loop_count") == 0
+    else:
+        is_first = hook.event.get("stop_hook_active") is False
+    if is_first and (round_number := append("stops", "")) <= MOST_ROUNDS:
+        hook.block(f"{GO_ON} {round_number}.")
 
 
 def main() -> None:
-    event = json.load(sys.stdin)
-    match sys.argv[1:]:
-        case [protocol, "start"]:
-            print(GREETINGS[protocol])
-        case [protocol, "guard"] if FORBIDDEN in shell_command(protocol, event):
-            if protocol == "codex":  # one source denies by exit code, so that way is covered too
-                print(REASON, file=sys.stderr)
-                sys.exit(2)
-            print(DENIALS[protocol])
-        case [protocol, "edit", record]:
-            with Path(record).open("a") as file:
-                file.writelines(f"{path}\n" for path in edited_paths(protocol, event))
+    protocol, role = sys.argv[1:]
+    hook = Hook(protocol, json.load(sys.stdin))
+    append("hook-inputs.jsonl", json.dumps({role: hook.event}))
+    match role:
+        case "start" if protocol == "claude":
+            print(GREETING)  # one source uses plain text, so that way is covered too
+        case "start":
+            hook.add_context(GREETING)
+        case "shell":
+            guard_shell(hook)
+        case "timed":
+            guard_slowly(hook, "stop-slowly", "stop-too-late")
+        case "conditional" if "stop-if" in hook.read("shell"):
+            hook.decide("deny")
+        case "write" | "edit" | "read" | "search" | "fetch" if f"stop-{role}" in hook.read(role):
+            hook.decide("deny", f"stop-{role}")
+        case "server":
+            guard_server(hook)
+        case "feedback":
+            give_feedback(hook)
+        case "written":
+            append("written", hook.read("write"))
+        case "stop":
+            block_stop(hook)
 
 
 if __name__ == "__main__":

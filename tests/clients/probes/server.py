@@ -8,12 +8,13 @@ import json
 import os
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 
-def answer(request: dict[str, Any]) -> dict[str, Any] | None:
-    """The least of MCP that makes every client list and call one tool, `ping`."""
+def answer(request: dict[str, Any], tools: Sequence[str] = ("ping",)) -> dict[str, Any] | None:
+    """The least of MCP that makes every client list and call these tools."""
     if "id" not in request:
         return None
     reply: dict[str, Any] = {"jsonrpc": "2.0", "id": request["id"]}
@@ -27,7 +28,7 @@ def answer(request: dict[str, Any]) -> dict[str, Any] | None:
         case "tools/list":
             schema = {"type": "object", "properties": {"text": {"type": "string"}}}
             reply["result"] = {
-                "tools": [{"name": "ping", "description": "Ping", "inputSchema": schema}]
+                "tools": [{"name": n, "description": n, "inputSchema": schema} for n in tools]
             }
         case "tools/call":
             reply["result"] = {"content": [{"type": "text", "text": "pong"}]}
@@ -46,23 +47,24 @@ def is_writable(folder: Path) -> bool:
         return False
 
 
-def main() -> None:
-    record, bundled, *args = sys.argv[1:]
-    facts = {
+def facts(bundled: str, args: list[str]) -> dict[str, Any]:
+    return {
         "cwd": str(Path.cwd()),
         "args": args,
         "found_bundled": Path(bundled).is_file(),
         "data_writable": is_writable(Path(os.environ.get("PROBE_DATA", ""))),
         "env": {name: value for name, value in os.environ.items() if name.startswith("PROBE_")},
     }
+
+
+def main() -> None:
+    record, bundled, *args = sys.argv[1:]
     for line in sys.stdin:
         request = json.loads(line)
-        if (
-            request.get("method") == "notifications/initialized"
-        ):  # so a record also proves the handshake
+        if request.get("method") == "notifications/initialized":  # which proves the handshake
             # Renamed into place, because a client may end a second copy of us at any moment.
             draft = Path(f"{record}.{os.getpid()}")
-            draft.write_text(json.dumps(facts))
+            draft.write_text(json.dumps(facts(bundled, args)))
             draft.replace(record)
         if reply := answer(request):
             print(json.dumps(reply), flush=True)

@@ -91,6 +91,8 @@ pub struct Namespace {
     pub display: &'static [(&'static str, &'static str)],
     pub read: fn(&mut Reader),
     pub write: fn(&mut Writer),
+    /// A file that `write` makes from the standard ones, and the JSON pointer at which the manifest names it.
+    pub derived: Option<(&'static str, &'static str)>,
 }
 
 /// A layout of files, such as `standard` or `codex`.
@@ -181,9 +183,10 @@ impl Facts {
         reader
     }
 
-    /// What is wrong with the servers in their default file. Nothing else is read.
+    /// What is wrong with the servers of a standard package. No other component is read.
     pub fn server_faults(&'static self, tree: &Tree) -> Vec<Finding> {
-        let mut reader = Reader::new(tree, self.format.manifest(), self, "");
+        let mut reader = Reader::new(tree, Format::STANDARD.manifest(), self, "");
+        reader.metadata();
         syntax::mcp::read(&mut reader);
         reader.out.findings
     }

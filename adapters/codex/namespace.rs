@@ -24,6 +24,7 @@ pub static NAMESPACE: Namespace = Namespace {
     ],
     read,
     write,
+    derived: None,
 };
 
 /// No hooks file is found by default here, so it is always named.

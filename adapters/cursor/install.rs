@@ -14,8 +14,11 @@ pub static TARGET: Target = Target {
         commands: true,
         agents: true,
         rules: Some(Project::rules(&[".cursor/rules"], &[".mdc"], RuleKeys::Mdc)),
-        // It documents no variables in `cwd`.
-        servers: (&[".cursor/mcp.json"], &Servers { like: "cursor", facts: without_cwd, ..Servers::EDITOR }),
+        // It documents no variables in `cwd`, and its SDK leaves `${workspaceFolder}` as it is.
+        servers: (
+            &[".cursor/mcp.json"],
+            &Servers { like: "cursor", facts: without_cwd, project: None, ..Servers::EDITOR },
+        ),
         hooks: Some(ProjectHooks { file: ".cursor/hooks.json", project: Some("CURSOR_PROJECT_DIR"), prints: false }),
         trust: None,
     }),

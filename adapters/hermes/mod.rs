@@ -41,7 +41,7 @@ static IN_STANDARD: Facts = Facts {
         options: &[(ServerOption::Timeout, ELSEWHERE, Encoding::Seconds)],
         ..standard::BARE.servers
     },
-    namespaces: &[&Namespace { display: &[], read: read_timeouts, write: write_servers }],
+    namespaces: &[&Namespace { display: &[], read: read_timeouts, write: write_servers, derived: None }],
     ..standard::BARE
 };
 

@@ -95,14 +95,6 @@ fn lend_layout(tree: &mut Tree, earlier: &Tree, lends: fn(&str, &str) -> bool) {
     tree.update(changed);
 }
 
-/// The text of each comment. In TOML, whatever follows a `#` counts.
-pub fn comments<'a>(path: &str, text: &'a str) -> Vec<&'a str> {
-    match is_toml(path) {
-        true => text.lines().filter_map(|line| Some(line.split_once('#')?.1)).collect(),
-        false => json::comments(text).collect(),
-    }
-}
-
 /// Whether the text says more than its data: comments, or what only a lenient parser takes.
 pub fn has_remarks(path: &str, text: &str, value: &Value) -> bool {
     match is_toml(path) {

@@ -58,7 +58,7 @@ impl Reader<'_> {
                 self.out.layout.declared.entry(key.to_owned()).or_default().push(spelled.clone());
                 let ignored = self.ignores(spelled);
                 valid |= ignored.is_none() || location.strict_paths;
-                if let Some(mut found) = self.follow(spelled, &pointer, ignored) {
+                if let Some(mut found) = self.follow(&path::join(location.base, spelled), &pointer, ignored) {
                     if location.strict_paths && found.missed.is_none() {
                         found.missed = wrong_form(self.tree, &found.path, value.is_array(), location);
                     }

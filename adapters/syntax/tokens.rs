@@ -62,7 +62,7 @@ fn placeholder(text: &str, facts: &Facts, plugin: &Plugin) -> Option<(usize, Par
         _ if is_setting && default.is_none() => Part::Setting(name.into()),
         _ => Part::Variable { name: name.into(), default: default.map(str::to_owned) },
     };
-    let replaced = if plain { facts.servers.fills(&part) } else { prefixed };
+    let replaced = if plain { facts.servers.fills(&part) || prefixed && name == "userHome" } else { prefixed };
     Some((length, part, replaced))
 }
 

@@ -140,7 +140,7 @@ pub static FACTS: Facts = Facts {
         ],
         quirks: ServerQuirks {
             unenforced: &[ServerOption::AllowedTools, ServerOption::Sandboxed],
-            plain_variables: true,
+            unprefixed: Unprefixed::UpperCase,
             inherits: true,
             without_project: Some("VS Code's Local harness"),
             ..ServerQuirks::NONE

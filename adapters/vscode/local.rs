@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::facts::{self, MARKETPLACES};
-use super::{hooks, namespace};
+use super::{hooks, namespace, overlay};
 use crate::adapters::standard;
 use crate::adapters::syntax::manifest::wrong_type;
 use crate::client::*;
@@ -71,17 +71,32 @@ static IN_CLAUDE: Facts = Facts {
 
 static AT_ROOT: Facts = Facts { hooks: &[&hooks::HOOKS], ..FACTS };
 
+/// Unlike Copilot, it follows the paths in the namespace's part of the manifest.
+const fn in_namespace(facts: DocumentFacts, key: &'static str, usual: Location) -> DocumentFacts {
+    namespace::moved(facts, Location { key: Some(key), declared: Declared::Adds, base: namespace::NAME, ..usual })
+}
+
 static IN_STANDARD: Facts = Facts {
     title: "VS Code",
-    manifest: ManifestFacts { lenient_json: true, rejects: accept, ..standard::FACTS.manifest },
-    skills: DocumentFacts { location: standard::FACTS.skills.location, lone: false, ..FACTS.skills },
-    commands: namespace::moved(FACTS.commands, namespace::COMMANDS.location),
-    agents: namespace::moved(FACTS.agents, namespace::AGENTS.location),
-    rules: namespace::moved(FACTS.rules, namespace::RULES.location),
+    manifest: FACTS.manifest,
+    skills: DocumentFacts {
+        lone: false,
+        ..in_namespace(FACTS.skills, "/extensions/com.github.copilot/skills", standard::FACTS.skills.location)
+    },
+    commands: in_namespace(FACTS.commands, "/extensions/com.github.copilot/commands", namespace::COMMANDS.location),
+    agents: in_namespace(FACTS.agents, "/extensions/com.github.copilot/agents", namespace::AGENTS.location),
+    rules: in_namespace(FACTS.rules, "/extensions/com.github.copilot/rules", namespace::RULES.location),
     servers: ServerFacts {
+        location: Location {
+            key: Some(overlay::KEY),
+            declared: Declared::AddsUnlessInline,
+            base: namespace::NAME,
+            ..standard::FACTS.servers.location
+        },
+        variables: FACTS.servers.variables,
         folders: &[(Folder::Root, "${PLUGIN_ROOT}")],
         supplies: &[("PLUGIN_ROOT", Folder::Root)],
-        quirks: FACTS.servers.quirks,
+        quirks: ServerQuirks { unprefixed: Unprefixed::None, ..FACTS.servers.quirks },
         rejects_file: accept,
         rejects_entry,
         ..standard::FACTS.servers

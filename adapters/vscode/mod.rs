@@ -7,6 +7,7 @@ mod hooks;
 mod install;
 mod local;
 pub mod namespace;
+mod overlay;
 mod tools;
 pub mod workspace;
 

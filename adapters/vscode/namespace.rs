@@ -1,11 +1,17 @@
-//! Copilot and VS Code in a standard package: the folder `com.github.copilot`, at its default places only.
+//! Copilot and VS Code in a standard package: the folder `com.github.copilot`.
 
-use super::{facts, hooks};
+use super::{facts, hooks, overlay};
 use crate::adapters::Namespace;
 use crate::client::{DocumentFacts, FeatureFacts, HookFacts, LanguageServerFacts, Location};
 
-pub static NAMESPACE: Namespace =
-    Namespace { display: &[("logo", "/extensions/com.github.copilot/logo")], read: |_| {}, write: |_| {} };
+pub const NAME: &str = "com.github.copilot";
+
+pub static NAMESPACE: Namespace = Namespace {
+    display: &[("logo", "/extensions/com.github.copilot/logo")],
+    read: overlay::read,
+    write: overlay::write,
+    derived: Some((overlay::FILE, overlay::KEY)),
+};
 
 pub const fn moved(facts: DocumentFacts, location: Location) -> DocumentFacts {
     DocumentFacts { location, folder: location.defaults[0], ..facts }

@@ -66,12 +66,6 @@ impl Client {
         };
         format!("{} ({how})", self.version)
     }
-
-    /// The same for the client whose facts a conversion for this one is checked against.
-    pub fn target_basis(&self) -> String {
-        let follows = |client: &&Self| client.readings.iter().any(|(_, facts)| std::ptr::eq(*facts, self.target));
-        Self::all().find(follows).unwrap_or(self).basis()
-    }
 }
 
 /// How one client reads one format.
@@ -159,6 +153,8 @@ pub struct Location {
     /// The same in the dialect from before the standard, which no client follows.
     pub early_key: Option<&'static str>,
     pub declared: Declared,
+    /// The folder that declared paths start from.
+    pub base: &'static str,
     /// The first that exists is read, or all of them where `merges` is set.
     pub defaults: &'static [&'static str],
     pub merges: bool,
@@ -190,6 +186,7 @@ impl Location {
             key: None,
             early_key: None,
             declared: Declared::Replaces,
+            base: "",
             defaults,
             merges: false,
             also: &[],

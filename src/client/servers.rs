@@ -39,8 +39,7 @@ pub struct ServerFacts {
 pub struct ServerQuirks {
     /// Restrictions that it reads, and then does not act on.
     pub unenforced: &'static [ServerOption],
-    /// Whether a variable must have an upper-case name and no default.
-    pub plain_variables: bool,
+    pub unprefixed: Unprefixed,
     /// Whether servers get all of the user's variables, unasked.
     pub inherits: bool,
     /// Whether only the first of several servers with one URL connects.
@@ -49,9 +48,23 @@ pub struct ServerQuirks {
     pub without_project: Option<&'static str>,
 }
 
+/// Which variables are replaced without `env:` before their names, where any are.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Unprefixed {
+    All,
+    /// Those with an upper-case name and no default.
+    UpperCase,
+    None,
+}
+
 impl ServerQuirks {
-    pub const NONE: Self =
-        Self { unenforced: &[], plain_variables: false, inherits: false, one_per_url: false, without_project: None };
+    pub const NONE: Self = Self {
+        unenforced: &[],
+        unprefixed: Unprefixed::All,
+        inherits: false,
+        one_per_url: false,
+        without_project: None,
+    };
 }
 
 /// In place of the pointer of an option that a namespace holds rather than the server's entry.
@@ -127,7 +140,8 @@ impl ServerFacts {
         match part {
             Part::Literal(_) => true,
             Part::Folder(folder) => self.token(*folder).is_some(),
-            Part::Variable { name, default } if self.quirks.plain_variables => {
+            Part::Variable { .. } if self.quirks.unprefixed == Unprefixed::None => false,
+            Part::Variable { name, default } if self.quirks.unprefixed == Unprefixed::UpperCase => {
                 default.is_none() && !name.contains(char::is_lowercase)
             }
             Part::Variable { .. } | Part::Setting(_) => self.expands_variables(),

@@ -7,17 +7,13 @@ use indexmap::IndexSet;
 use super::Fit;
 use crate::adapters::syntax::hooks::command::quote;
 use crate::client::{CommandStyle, ServerFacts, Variables};
-use crate::model::{Folder, Key, Part, Plugin, Server, Text, name};
+pub use crate::model::name::data_folder;
+use crate::model::{Folder, Key, Part, Plugin, Server, Text};
 use crate::report::{Code, listing};
 use crate::tree::{Tree, path};
 
 /// Programs that look for a project's own files in the working folder.
 const RUNNERS: [&str; 11] = ["npm", "pnpm", "yarn", "bun", "deno", "uv", "poetry", "go", "cargo", "dotnet", "make"];
-
-/// Where a plugin keeps its data in a client that has no folder for it.
-pub fn data_folder(plugin: &str) -> String {
-    format!("~/.local/share/plugconv/data/{}", name::slug(plugin, "."))
-}
 
 impl Fit<'_> {
     /// The error says why it cannot work here.

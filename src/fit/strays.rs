@@ -48,7 +48,8 @@ impl Fit<'_> {
         if !taken.is_empty() {
             self.findings.push(
                 Code::FilesCarried
-                    .say(format!("The output leaves out {}, which clients could misread there.", listing(&taken))),
+                    .say(format!("The output leaves out {}, which clients could misread there.", listing(&taken)))
+                    .with_paths(&taken),
             );
         }
     }

@@ -23,6 +23,11 @@ pub fn slug(text: &str, also: &str) -> String {
     }
 }
 
+/// Where a plugin keeps its data in a client that has no folder for it.
+pub fn data_folder(plugin: &str) -> String {
+    format!("~/.local/share/plugconv/data/{}", slug(plugin, "."))
+}
+
 /// Hands out names, none of them twice.
 pub struct Names {
     /// Each name in use, reduced, with the number of times that it was asked for again.

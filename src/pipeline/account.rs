@@ -49,6 +49,7 @@ pub fn account(source: &Source, plugin: &Plugin, fit: &Fit, loaded: &Parsed) -> 
         }
         let arrived = targets.iter().filter(|key| !skipped.contains_key(key)).find_map(|key| present.get(key));
         let mut details = Vec::from_iter(fate.notes.clone());
+        let mut codes: Vec<Code> = by_fit.get(&key).into_iter().flatten().map(|finding| finding.code).collect();
         let status = match (arrived, &fate.outcome) {
             (None, Outcome::HeldBack) => Status::HeldBack,
             (None, Outcome::Absorbed) => Status::Changed,
@@ -82,6 +83,10 @@ pub fn account(source: &Source, plugin: &Plugin, fit: &Fit, loaded: &Parsed) -> 
                     .filter(|d| !d.adds && !fate.explained.contains(&d.field));
                 details.extend(unexplained.map(|difference| difference.text));
                 details.extend(own.iter().map(|finding| finding.message.trim_end_matches('.').to_owned()));
+                for lack in source.impairments(&key) {
+                    details.push(lack.message.trim_end_matches('.').to_owned());
+                    codes.push(lack.code);
+                }
                 let found_now = earlier.iter().any(|finding| finding.code == Code::NotDiscovered);
                 details.extend(found_now.then(|| "was not found by its own client".to_owned()));
                 let renamed = id.kind != Kind::Hook && arrived.id() != id;
@@ -90,7 +95,7 @@ pub fn account(source: &Source, plugin: &Plugin, fit: &Fit, loaded: &Parsed) -> 
                 status
             }
         };
-        let codes = by_fit.get(&key).into_iter().flatten().copied().chain(&own).map(|finding| finding.code).collect();
+        codes.extend(own.iter().map(|finding| finding.code));
         entries.push(Entry {
             became: arrived.map(|arrived| arrived.id()).filter(|new| *new != id),
             id,

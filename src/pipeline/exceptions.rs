@@ -25,6 +25,12 @@ pub fn of_standard(tree: &Tree, plugin: &Plugin) -> Vec<Finding> {
     if !keys.is_empty() {
         findings.push(Code::SkillKeys.say(format!("Skills keep {}, which strict clients reject.", listing(keys))));
     }
+    let derived = Client::standard().target.namespaces.iter().filter_map(|namespace| namespace.derived);
+    for (file, _) in derived.filter(|(file, _)| tree.contains_key(*file)) {
+        let message =
+            format!("For a client that has no data folder, {file} repeats the servers and starts some through sh.");
+        findings.push(Code::ClientException.say(message).with_fix("after you edit mcp.json, import the package again"));
+    }
     if !plugin.servers.is_empty() {
         let of_package = |client: &Client| client.readings.iter().find(|(manifest, _)| *manifest == "plugin.json");
         for (_, facts) in Client::all().skip(1).filter_map(of_package) {

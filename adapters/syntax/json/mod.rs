@@ -5,8 +5,7 @@ mod value;
 use std::collections::HashMap;
 
 use jsonc_parser::cst::{CstInputValue, CstNode, CstRootNode};
-use jsonc_parser::tokens::Token;
-use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, ast, common::Ranged};
+use jsonc_parser::{CollectOptions, ParseOptions, ast, common::Ranged};
 use serde_json::Value;
 
 pub use self::value::*;
@@ -99,14 +98,6 @@ fn parse_with(text: &str, levels: usize, options: &ParseOptions) -> Result<Value
     }
     convert(syntax_tree(text, options)?, levels)
         .map_err(|(offset, message)| SyntaxError { line: line_at(text, offset), message })
-}
-
-pub fn comments(text: &str) -> impl Iterator<Item = &str> {
-    let mut scanner = Scanner::new(text.trim_start_matches(BOM), &ScannerOptions::default());
-    std::iter::from_fn(move || scanner.scan().ok()?).filter_map(|token| match token {
-        Token::CommentLine(comment) | Token::CommentBlock(comment) => Some(comment),
-        _ => None,
-    })
 }
 
 /// Where a strict parser stops: at a BOM, a comment or a trailing comma.

@@ -63,7 +63,7 @@ fn local(server: &Server, facts: &Facts, entry: &mut Value) {
         Some((Folder::Root, path)) if servers.expands == Expands::NotCommand => dotted(path),
         _ => spell(&server.command),
     };
-    let may_have_space = server.command.literal().is_none() || command.contains(' ');
+    let may_have_space = command.contains([' ', '$']);
     let is_split = servers.command == CommandStyle::Split && server.args.is_empty() && may_have_space;
     json::put(entry, "/command", json!(if is_split { format!("\"{command}\"") } else { command }));
     if !server.args.is_empty() || servers.command == CommandStyle::Split {

@@ -23,8 +23,10 @@ impl Generator<'_> {
         let facts = Format::STANDARD.facts();
         let stored = self.stored;
         let had_hooks = |hooks: &HookFacts| stored.state.generated.contains_key(hooks.file);
-        if self.common.hooks.is_empty() && self.common.servers.is_empty() && !facts.hooks.iter().copied().any(had_hooks)
-        {
+        let derived: Vec<(&str, &str)> = facts.namespaces.iter().filter_map(|namespace| namespace.derived).collect();
+        let had_any = facts.hooks.iter().copied().any(had_hooks)
+            || derived.iter().any(|(file, _)| stored.state.generated.contains_key(*file));
+        if self.common.hooks.is_empty() && self.common.servers.is_empty() && !had_any {
             return;
         }
         let plugin = Plugin { documents: Vec::new(), ..self.common.clone() };
@@ -33,7 +35,7 @@ impl Generator<'_> {
         fitted.hooks.retain(|set| self.namespaced.iter().all(|own| own.format != set.format));
         let written = facts.write(&Plugin { files: Tree::default(), ..fitted.clone() }, None);
         let overlays = Format::all().skip(1).map(Format::manifest).filter(|overlay| !self.out.paths.contains(*overlay));
-        let mut wanted = written.only(overlays);
+        let mut wanted = written.only(overlays.chain(derived.iter().map(|(file, _)| *file)));
         wanted.update(written.only(fitted.hooks.iter().filter_map(|set| set.path.as_ref())));
         data::keep_layout(&mut wanted, self.earlier);
         for (file, content) in wanted {
@@ -60,6 +62,13 @@ impl Generator<'_> {
                     _ = json::take(&mut own, key)
                 }
                 None => {}
+            }
+        }
+        for (file, key) in derived {
+            if let Some(declaration) = json::get(complete, key) {
+                json::put(&mut own, key, declaration.clone());
+            } else if stored.state.generated.contains_key(file) {
+                json::take(&mut own, key);
             }
         }
         if let Some(file) = self.out.tree.get_mut(manifest) {

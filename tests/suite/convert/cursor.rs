@@ -123,3 +123,95 @@ fn the_hooks_file_has_a_version_and_only_known_events() {
     assert_eq!(written["version"], 1);
     assert_eq!(written["hooks"].as_object().unwrap().keys().collect::<Vec<_>>(), ["postToolUseFailure", "stop"]);
 }
+
+#[test]
+fn a_command_with_no_arguments_is_quoted_against_spaces_in_the_plugins_path() {
+    let sandbox = with_server("claude", json!({"command": "${CLAUDE_PLUGIN_ROOT}/bin/s"}));
+    has(&sandbox.report("validate src --client cursor", 0).all("warning"), "splits the command");
+    sandbox.ok("export src --to cursor -o cursor --bare --strict");
+    assert_eq!(sandbox.server("cursor", "db")["command"], "\"${CURSOR_PLUGIN_ROOT}/bin/s\"");
+    sandbox.convert("cursor", "claude", "back");
+    assert_eq!(sandbox.server("back", "db"), json!({"command": "${CLAUDE_PLUGIN_ROOT}/bin/s"}));
+}
+
+#[test]
+fn of_two_servers_with_one_url_the_second_is_inactive() {
+    let server =
+        |account: &str| json!({"type": "http", "url": "https://example.com/m", "headers": {"X-Account": account}});
+    let (file, text) = servers_file("claude", json!({"work": server("work"), "home": server("home")}));
+    let sandbox = plugin("claude", &[(file, &text)]);
+    assert_eq!(sandbox.loads("src", "cursor", "servers"), ["work"]);
+    let report = sandbox.to("cursor");
+    report.is("server", "work", "kept");
+    report.is("server", "home", "inactive");
+}
+
+#[test]
+fn names_that_cursor_would_drop_or_confuse_are_changed() {
+    let files = [
+        ("commands/check_in.md", "Go.\n"),
+        ("commands/checkin.md", "Go.\n"),
+        ("commands/发布.md", "Go.\n"),
+        ("agents/a.md", "---\nname: Проверка\ndescription: d\n---\nGo.\n"),
+        ("skills/one/SKILL.md", "---\nname: 数据\ndescription: d\n---\nGo.\n"),
+    ];
+    let sandbox = plugin("claude", &files);
+    let loaded = |folder| json!(["commands", "agents", "skills"].map(|kind| sandbox.loads(folder, "cursor", kind)));
+    assert_eq!(loaded("src"), json!([["check_in"], [], []]));
+    sandbox.to("cursor");
+    assert_eq!(loaded("cursor"), json!([["check_in", "checkin-command", "fa-bu"], ["proverka"], ["one"]]));
+}
+
+#[test]
+fn yaml_that_only_cursor_refuses_is_rewritten() {
+    each(["---\ndescription: d\ncolor: !red\n---\nGo.\n", "--- heading\nGo.\n"], |text| {
+        let sandbox = plugin("claude", &[("agents/a.md", text)]);
+        assert_eq!(sandbox.loads("src", "cursor", "agents"), [""; 0]);
+        sandbox.to("cursor").is("agent", "a", "changed");
+        assert_eq!(sandbox.loads("cursor", "cursor", "agents"), ["a"]);
+    });
+}
+
+#[test]
+fn a_path_in_the_wrong_form_loads_nothing_until_it_is_converted() {
+    let cases = [
+        ("agents", json!(["./agents"]), "a"),
+        ("agents", json!("./agents/a.md"), "a"),
+        ("skills", json!("./skills/s"), "s"),
+        ("skills", json!("../skills"), "s"),
+    ];
+    each(cases, |(kind, paths, name)| {
+        let manifest = manifest("cursor", json!({kind: paths}));
+        let sandbox = plugin("cursor", &[SKILL, ("agents/a.md", "Go.\n"), (".cursor-plugin/plugin.json", &manifest)]);
+        assert_eq!(sandbox.loads("src", "cursor", kind), [""; 0]);
+        sandbox.to("cursor");
+        assert_eq!(sandbox.loads("cursor", "cursor", kind), [name]);
+    });
+}
+
+#[test]
+fn a_wrong_value_voids_the_manifest_or_the_servers() {
+    let fields = [
+        json!({"version": 1}),
+        json!({"keywords": "one"}),
+        json!({"hooks": ["./hooks.json"]}),
+        json!({"author": {"name": "Bot", "email": "1+actions[bot]@example.com"}}),
+    ];
+    each(fields, |mut fields| {
+        fields["skills"] = "./x".into();
+        let sandbox =
+            plugin("cursor", &[("x/s/SKILL.md", SKILL.1), (".cursor-plugin/plugin.json", &manifest("cursor", fields))]);
+        assert_eq!(sandbox.loads("src", "cursor", "skills"), [""; 0]);
+    });
+    let sandbox = with_server("cursor", json!({"url": "https://example.com/m", "auth": {"redirectPort": 1}}));
+    assert_eq!(sandbox.loads("src", "cursor", "servers"), [""; 0]);
+}
+
+#[test]
+fn a_migration_gives_cursor_no_address_that_voids_its_manifest() {
+    let author = json!({"author": {"name": "Bot", "email": "1+actions[bot]@example.com"}});
+    let sandbox = with_server("standard", json!({"type": "stdio", "command": "./bin/s", "args": ["a"]}));
+    sandbox.write("src/plugin.json", manifest("standard", author));
+    sandbox.ok("migrate src --write --allow-dirty --for cursor");
+    assert_eq!(sandbox.read_json("src/.cursor-plugin/plugin.json")["author"], json!({"name": "Bot"}));
+}

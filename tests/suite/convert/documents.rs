@@ -1,5 +1,8 @@
 //! Commands, agents, rules and settings in another client.
 
+mod restrictions;
+mod vscode;
+
 use serde_json::{Value, json};
 
 use super::kit::*;

@@ -1,10 +1,11 @@
 use super::FORMAT;
 use super::facts::{FOLDERS, SUPPLIES, TOOLS};
 use crate::client::*;
-use crate::model::{Event, Folder};
+use crate::model::{Ability, Event, Folder};
 
 pub static HOOKS: HookFacts = HookFacts {
     format: FORMAT,
+    name: "claude",
     title: "Claude Code",
     location: Location::new("/hooks", Declared::Adds, &["hooks/hooks.json"]),
     file: "hooks/hooks.json",
@@ -42,12 +43,22 @@ pub static HOOKS: HookFacts = HookFacts {
         EventFacts::own("ElicitationResult"),
     ],
     borrowed: &[],
+    dialects: &[],
+    signs: &[],
+    harnesses: &[],
+    file_unwrapped: false,
+    strict_json: false,
     inline_unwrapped: true,
     shape: Shape::Nested,
     matching: Matching::NamesOrSearch,
-    tools: &TOOLS,
+    tools: &ToolNames { flattened: MARKS, ..TOOLS },
+    akin: &[("NotebookEdit", &[Ability::Edit])],
+    self_named_servers: false,
+    scopes_agents: true,
     types: &["http", "mcp_tool", "prompt", "agent"],
-    timeout: ("timeout", 1000),
+    timeout: Timeout::seconds("timeout", 600),
+    powers: Powers { asks: Asks::Always, approves: true, hides_output: false, informs_before_tool: true },
+    appends_input: false,
     command: ("command", None),
     keys: &["args", "if", "async", "asyncRewake", "rewakeMessage", "rewakeSummary", "statusMessage", "shell", "once"],
     folders: FOLDERS,

@@ -7,6 +7,7 @@ use crate::model::{Ability, Event, Folder};
 
 pub static HOOKS: HookFacts = HookFacts {
     format: FORMAT,
+    name: "cursor",
     title: "Cursor",
     location: Location::new("/hooks", Declared::Replaces, &["hooks/hooks.json"]),
     file: "hooks/hooks.json",
@@ -43,6 +44,11 @@ pub static HOOKS: HookFacts = HookFacts {
         "PreCompact",
         "UserPromptSubmit",
     ],
+    dialects: &[],
+    signs: &[],
+    harnesses: &[],
+    file_unwrapped: false,
+    strict_json: true,
     inline_unwrapped: false,
     shape: Shape::Flat,
     matching: Matching::Search,
@@ -54,13 +60,21 @@ pub static HOOKS: HookFacts = HookFacts {
             ("List", &[Ability::List]),
             ("Grep", &[Ability::Grep]),
             ("Task", &[Ability::Delegate]),
+            ("WebFetch", &[Ability::Fetch]),
             ("Fetch", &[Ability::Fetch]),
+            ("WebSearch", &[Ability::WebSearch]),
         ],
         mcp: Some(("MCP:", None)),
         ..ToolNames::NONE
     },
+    akin: &[("Delete", &[Ability::Edit, Ability::Write])],
+    self_named_servers: false,
+    scopes_agents: false,
     types: &[],
-    timeout: ("timeout", 1000),
+    timeout: Timeout::seconds("timeout", 60),
+    // It is documented to ask before a shell command or an MCP call. Its SDK runs the call instead.
+    powers: Powers { asks: Asks::Unreliably, approves: false, hides_output: false, informs_before_tool: true },
+    appends_input: true,
     command: ("command", None),
     keys: &["failClosed", "loop_limit"],
     folders: &[
@@ -81,17 +95,33 @@ pub static HOOKS: HookFacts = HookFacts {
     protocol: include_str!("protocol.json"),
 };
 
-/// A file in Claude Code's shape is translated as it loads, and is not held to these.
 fn rejects(document: &Value) -> Option<Fault> {
-    if hooks::raw(document).first().is_none_or(|first| first.grouped) {
-        return None;
+    // A file in Claude Code's shape is translated first, which drops what Cursor has no event for.
+    let is_translated = hooks::raw(document).first()?.grouped;
+    if !is_translated && document.get("version").is_none() {
+        return Some((String::new(), "it has no \"version\"".into()));
     }
-    let unversioned = document.get("version").is_none().then(|| (String::new(), "it has no \"version\"".into()));
-    let unknown = |raw: &hooks::Raw| match raw.matcher.and_then(Value::as_str) {
-        _ if HOOKS.event(raw.event).is_none() => Some(format!("it has the unknown event {}", raw.event)),
-        matcher => matcher
-            .filter(|matcher| !hooks::matcher::is_valid(matcher))
-            .map(|_| "a matcher is no regular expression".into()),
-    };
-    unversioned.or_else(|| hooks::first_fault(document, unknown))
+    hooks::first_fault(document, |raw| {
+        if is_translated {
+            let keeps_matcher = raw.event.ends_with("ToolUse");
+            let survives = HOOKS.borrowed.contains(&raw.event) && raw.handler.get("command").is_some();
+            survives.then(|| entry_fault(raw.handler, raw.matcher.filter(|_| keeps_matcher)))?
+        } else if HOOKS.event(raw.event).is_none() {
+            Some(format!("it has the unknown event {}", raw.event))
+        } else {
+            entry_fault(raw.handler, raw.matcher)
+        }
+    })
+}
+
+fn entry_fault(handler: &Value, matcher: Option<&Value>) -> Option<String> {
+    let needed = if handler["type"] == "prompt" { "prompt" } else { "command" };
+    if !handler[needed].is_string() {
+        return Some(format!("an entry has no \"{needed}\""));
+    }
+    if handler.get("timeout").is_some_and(|timeout| timeout.as_f64().is_none_or(|seconds| seconds <= 0.0)) {
+        return Some("a timeout is not above zero".into());
+    }
+    let is_invalid = matcher.and_then(Value::as_str).is_some_and(|matcher| !hooks::matcher::is_valid(matcher));
+    is_invalid.then(|| "a matcher is no regular expression".into())
 }

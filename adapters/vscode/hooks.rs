@@ -1,3 +1,5 @@
+//! One hooks file has two readers: the Copilot runtime, and VS Code's Local harness.
+
 use serde_json::Value;
 
 use super::FORMAT;
@@ -5,8 +7,11 @@ use crate::adapters::syntax::hooks;
 use crate::client::*;
 use crate::model::{Ability, Event, Folder};
 
-pub static HOOKS: HookFacts = HookFacts {
+pub static HOOKS: HookFacts = HookFacts { dialects: &[&LOCAL, &PASCAL], harnesses: &[&LOCAL], ..RUNTIME };
+
+const RUNTIME: HookFacts = HookFacts {
     format: FORMAT,
+    name: "vscode",
     title: "Copilot",
     location: Location::new("/hooks", Declared::Replaces, &["hooks.json", "hooks/hooks.json"]),
     file: "hooks/hooks.json",
@@ -26,7 +31,6 @@ pub static HOOKS: HookFacts = HookFacts {
         EventFacts::own("userPromptTransformed"),
         EventFacts::own("errorOccurred"),
     ],
-    // Under these names it speaks nearly Claude Code's protocol, so the scripts are taken to speak that.
     borrowed: &[
         "PreToolUse",
         "PostToolUse",
@@ -41,6 +45,11 @@ pub static HOOKS: HookFacts = HookFacts {
         "PreCompact",
         "Notification",
     ],
+    dialects: &[],
+    signs: &[],
+    harnesses: &[],
+    file_unwrapped: false,
+    strict_json: false,
     inline_unwrapped: true,
     shape: Shape::Flat,
     matching: Matching::Whole,
@@ -53,6 +62,7 @@ pub static HOOKS: HookFacts = HookFacts {
             ("edit", &[Ability::Edit]),
             ("apply_patch", &[Ability::Write, Ability::Edit]),
             ("grep", &[Ability::Grep]),
+            ("rg", &[Ability::Grep]),
             ("glob", &[Ability::Glob]),
             ("web_fetch", &[Ability::Fetch]),
             ("web_search", &[Ability::WebSearch]),
@@ -62,10 +72,17 @@ pub static HOOKS: HookFacts = HookFacts {
             ("skill", &[Ability::Skill]),
         ],
         mcp: Some(("", Some("-"))),
+        flattened: MARKS,
         ..ToolNames::NONE
     },
+    // It asks for permission to create a file under the name `edit`.
+    akin: &[("edit", &[Ability::Edit, Ability::Write])],
+    self_named_servers: false,
+    scopes_agents: true,
     types: &["http", "prompt"],
-    timeout: ("timeoutSec", 1000),
+    timeout: Timeout::seconds("timeoutSec", 30),
+    powers: Powers { asks: Asks::Always, approves: true, hides_output: true, informs_before_tool: true },
+    appends_input: false,
     command: ("bash", Some("powershell")),
     keys: &["args"],
     folders: &[
@@ -88,6 +105,137 @@ pub static HOOKS: HookFacts = HookFacts {
     rejects,
     protocol: include_str!("protocol.json"),
 };
+
+/// Under Claude Code's names for events, the runtime takes that client's names for tools too, but not its inputs.
+/// The Local harness runs the same scripts, so they are given the keys of all three.
+static PASCAL: HookFacts = HookFacts {
+    name: "vscode-pascal",
+    events: &[
+        EventFacts::new("PreToolUse", Event::BeforeTool, Subject::Tool),
+        EventFacts::new("PostToolUse", Event::AfterTool, Subject::Tool),
+        EventFacts::new("PostToolUseFailure", Event::ToolFailure, Subject::Tool),
+        EventFacts::new("PermissionRequest", Event::Permission, Subject::Tool),
+        EventFacts::new("SessionStart", Event::SessionStart, Subject::Value),
+        EventFacts::new("UserPromptSubmit", Event::Prompt, Subject::Nothing),
+        EventFacts::new("Stop", Event::Stop, Subject::Nothing),
+        EventFacts::new("SubagentStart", Event::SubagentStart, Subject::Value),
+        EventFacts::new("SubagentStop", Event::SubagentStop, Subject::Value),
+    ],
+    tools: &ToolNames {
+        builtin: &[
+            ("Bash", &[Ability::Shell]),
+            ("Read", &[Ability::Read]),
+            ("Write", &[Ability::Write]),
+            ("Edit", &[Ability::Edit]),
+            ("Grep", &[Ability::Grep]),
+            ("Glob", &[Ability::Glob]),
+            ("WebFetch", &[Ability::Fetch]),
+            ("WebSearch", &[Ability::WebSearch]),
+            ("AskUserQuestion", &[Ability::Ask]),
+            ("TodoWrite", &[Ability::Todo]),
+            ("Agent", &[Ability::Delegate]),
+        ],
+        ..*RUNTIME.tools
+    },
+    akin: &[],
+    protocol: include_str!("pascal-protocol.json"),
+    ..RUNTIME
+};
+
+/// It ignores every matcher.
+const fn local(name: &'static str, event: Event) -> EventFacts {
+    EventFacts::new(name, event, Subject::Nothing)
+}
+
+pub static LOCAL: HookFacts = HookFacts {
+    name: "vscode-local",
+    title: "VS Code's Local harness",
+    location: Location::new("/hooks", Declared::Yields, &["hooks/hooks.json"]),
+    events: &[
+        local("PreToolUse", Event::BeforeTool),
+        local("PostToolUse", Event::AfterTool),
+        local("SessionStart", Event::SessionStart),
+        local("UserPromptSubmit", Event::Prompt),
+        local("Stop", Event::Stop),
+        local("SubagentStart", Event::SubagentStart),
+        local("SubagentStop", Event::SubagentStop),
+        local("PreCompact", Event::BeforeCompact),
+        local("preToolUse", Event::BeforeTool),
+        local("postToolUse", Event::AfterTool),
+        local("sessionStart", Event::SessionStart),
+        local("userPromptSubmitted", Event::Prompt),
+        local("agentStop", Event::Stop),
+        local("subagentStart", Event::SubagentStart),
+        local("subagentStop", Event::SubagentStop),
+        local("preCompact", Event::BeforeCompact),
+    ],
+    // It loads these too, but they never occur.
+    borrowed: &[
+        "SessionEnd",
+        "sessionEnd",
+        "UserPromptTransformed",
+        "userPromptTransformed",
+        "ErrorOccurred",
+        "errorOccurred",
+    ],
+    signs: &[
+        "run_in_terminal",
+        "create_file",
+        "replace_string_in_file",
+        "insert_edit_into_file",
+        "fetch_webpage",
+        "grep_search",
+        "read_file",
+    ],
+    file_unwrapped: true,
+    tools: &ToolNames {
+        builtin: &[
+            ("run_in_terminal", &[Ability::Shell]),
+            ("send_to_terminal", &[Ability::Shell]),
+            ("create_and_run_task", &[Ability::Shell]),
+            ("read_file", &[Ability::Read]),
+            ("view_image", &[Ability::Read]),
+            ("read_notebook_cell_output", &[Ability::Read]),
+            ("create_file", &[Ability::Write]),
+            ("replace_string_in_file", &[Ability::Edit]),
+            ("multi_replace_string_in_file", &[Ability::Edit]),
+            ("insert_edit_into_file", &[Ability::Edit]),
+            ("edit_notebook_file", &[Ability::Edit]),
+            ("vscode_renameSymbol", &[Ability::Edit]),
+            ("apply_patch", &[Ability::Write, Ability::Edit]),
+            ("grep_search", &[Ability::Grep]),
+            ("semantic_search", &[Ability::Grep]),
+            ("file_search", &[Ability::Glob]),
+            ("list_dir", &[Ability::List]),
+            ("fetch_webpage", &[Ability::Fetch]),
+            ("vscode_askQuestions", &[Ability::Ask]),
+            ("manage_todo_list", &[Ability::Todo]),
+            ("runSubagent", &[Ability::Delegate]),
+            ("skill", &[Ability::Skill]),
+        ],
+        mcp: Some(("mcp_", Some("_"))),
+        flattened: ". ",
+        ..ToolNames::NONE
+    },
+    akin: &[],
+    self_named_servers: true,
+    scopes_agents: false,
+    types: &[],
+    powers: Powers { hides_output: false, ..RUNTIME.powers },
+    keys: &[],
+    supplies: &[("PLUGIN_ROOT", Folder::Root)],
+    cwd: Some(Folder::Project),
+    rejects: accept,
+    protocol: include_str!("local-protocol.json"),
+    ..RUNTIME
+};
+
+/// Beside a root manifest with no `$schema`, or with no manifest that it reads.
+pub static LOCAL_AT_ROOT: HookFacts =
+    HookFacts { location: Location::new("/hooks", Declared::Yields, &["hooks.json"]), ..LOCAL };
+
+pub static LOCAL_IN_STANDARD: HookFacts =
+    HookFacts { location: super::namespace::HOOKS.location, file: super::namespace::HOOKS.file, ..LOCAL };
 
 fn rejects(document: &Value) -> Option<Fault> {
     hooks::first_fault(document, |raw| {

@@ -19,11 +19,13 @@ use std::sync::LazyLock;
 use indexmap::IndexSet;
 
 pub use self::{
+    documents::stand_ins,
     moves::Moves,
     repairs::SKILL_KEYS,
     shell::{data_folder, needs_its_cwd},
 };
 use crate::adapters::Format;
+use crate::adapters::syntax::hooks::names;
 use crate::client::Facts;
 use crate::model::{Key, Kind, Plugin, name};
 use crate::report::{Code, Finding};
@@ -88,8 +90,16 @@ pub fn file_label(path: &str) -> String {
     format!("file {path}")
 }
 
+/// Gives a plugin another name, and makes whatever holds the old one follow.
+pub fn rename(plugin: &mut Plugin, name: &str) {
+    let old = plugin.metadata.name.clone();
+    documents::rename_plugin(plugin, name);
+    names::follow_plugin(plugin, Some(&old));
+}
+
 pub fn fit(plugin: Plugin, brief: Brief) -> Fit {
     let mut fit = run(plugin, brief, false);
+    fit.add_stand_ins();
     fit.strays();
     fit
 }
@@ -106,9 +116,10 @@ fn run(plugin: Plugin, brief: Brief, in_place: bool) -> Fit {
     fit.settings();
     let placements = fit.place_documents();
     fit.follow_moves(in_place);
+    let earlier = fit.prepare_hooks(in_place);
     fit.servers();
     fit.documents(placements);
-    fit.hooks();
+    fit.hooks(earlier);
     fit.features();
     fit
 }
@@ -174,14 +185,14 @@ impl Fit<'_> {
         if self.is_exempt(METADATA) {
             return;
         }
-        let (facts, metadata) = (&self.brief.facts.manifest, &mut self.plugin.metadata);
+        let (facts, metadata) = (&self.brief.facts.manifest, &self.plugin.metadata);
         let valid = name::slug(&metadata.name, facts.name_marks);
         if valid != metadata.name {
             let message = format!("The plugin is named {valid}, since \"{}\" is no valid name here.", metadata.name);
             self.findings.push(Code::PluginRenamed.say(message));
-            metadata.name = valid;
+            rename(&mut self.plugin, &valid);
         }
-        (facts.adjust)(metadata);
+        (facts.adjust)(&mut self.plugin.metadata);
     }
 
     /// Features and language servers load or they do not; the comparison finds out which.

@@ -2,7 +2,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Key, Kind, Object, Text, Tool};
+use super::{Folder, Key, Kind, Object, Text, Tool};
 use crate::adapters::Format;
 
 /// The hooks of one file, written for one client. Sets are variants of each other and are never merged.
@@ -51,6 +51,28 @@ pub struct Hook {
 }
 
 impl Hook {
+    /// A hook that runs a command line in the project, whenever its event occurs.
+    pub fn running(line: Text, event: Event, protocol: Protocol) -> Self {
+        Self {
+            spelled: protocol.event.clone(),
+            event: Some(event),
+            matcher: Matcher::Any,
+            action: Action::Command(Command { line, cwd: Text::inside(Folder::Project, ""), ..Command::default() }),
+            timeout_ms: None,
+            protocol,
+            condition: None,
+            background: false,
+            bridged: false,
+            extra: Object::new(),
+            pointer: String::new(),
+        }
+    }
+
+    /// Whether it can stop a tool from running.
+    pub fn is_guard(&self) -> bool {
+        self.event.is_some_and(Event::guards)
+    }
+
     /// Its event, under a name that is the same in every client that has it.
     pub fn occasion(&self) -> String {
         self.event.map_or_else(|| self.spelled.clone(), |event| format!("{event:?}"))
@@ -62,6 +84,16 @@ impl Hook {
 pub struct Protocol {
     pub format: Format,
     pub event: String,
+    /// Another client's version of the protocol, where that client borrows the event's name.
+    pub dialect: Option<&'static str>,
+    /// The names by which the script knows the servers that have been renamed since it was written.
+    pub known_as: IndexMap<String, String>,
+}
+
+impl Protocol {
+    pub fn new(format: Format, event: &str) -> Self {
+        Self { format, event: event.to_owned(), dialect: None, known_as: IndexMap::new() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -94,6 +126,10 @@ impl Event {
 
     pub fn has_tool(self) -> bool {
         matches!(self, Self::BeforeTool | Self::AfterTool | Self::ToolFailure | Self::Permission)
+    }
+
+    pub fn has_agent(self) -> bool {
+        matches!(self, Self::SubagentStart | Self::SubagentStop)
     }
 
     /// Whether a hook on it stands between the model and an action.

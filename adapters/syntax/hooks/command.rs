@@ -117,21 +117,35 @@ pub fn spell(line: &Text, folders: &[(Folder, &'static str)]) -> String {
     spelled
 }
 
-/// The line, after whatever it takes to give it its variables and its working folder.
+/// The line, after whatever it takes to give it its variables and its working folder in this client.
 pub fn spell_whole(command: &Command, facts: &HookFacts) -> String {
-    let word = |text: &Text| spell(&join([text]), facts.folders);
+    spell_with_setup(command, facts.folders, facts.supplies, facts.cwd)
+}
+
+/// The same for the bridge to run from any folder.
+pub fn spell_standalone(command: &Command) -> String {
+    spell_with_setup(command, NEUTRAL, &[], None)
+}
+
+fn spell_with_setup(
+    command: &Command,
+    folders: &[(Folder, &'static str)],
+    supplies: &[(&str, Folder)],
+    start: Option<Folder>,
+) -> String {
+    let word = |text: &Text| spell(&join([text]), folders);
     let supplied =
-        |name: &str, value: &Text| facts.supplies.iter().any(|(own, f)| *own == name && *value == Text::inside(*f, ""));
+        |name: &str, value: &Text| supplies.iter().any(|(own, f)| *own == name && *value == Text::inside(*f, ""));
     let exports = command.env.iter().filter(|(name, value)| !supplied(name, value));
     let mut line: String = exports.map(|(name, value)| format!("export {}={}; ", quote(name), word(value))).collect();
     // Codex names a data folder, but does not create it.
     if command.env.values().chain([&command.line, &command.cwd]).any(|text| text.uses(Folder::Data)) {
         line += &format!("mkdir -p {}; ", word(&Text::inside(Folder::Data, "")));
     }
-    if facts.cwd.is_none_or(|start| command.cwd != Text::inside(start, "")) {
+    if start.is_none_or(|start| command.cwd != Text::inside(start, "")) {
         line += &format!("cd {} && ", word(&command.cwd));
     }
-    line + &spell(&command.line, facts.folders)
+    line + &spell(&command.line, folders)
 }
 
 /// The text with its tokens spelled and no quotes added: for a value, or for a shell of Windows.

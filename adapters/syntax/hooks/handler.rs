@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::{Raw, bridge, command, matcher};
+use super::{Raw, bridge, command, matcher, scripts};
 use crate::adapters::Format;
 use crate::adapters::syntax::json;
 use crate::client::{EventFacts, HookFacts, Shape};
-use crate::model::{Action, Command, Event, Folder, Hook, Matcher, Object, Plugin, Protocol, Text};
+use crate::model::{Action, Command, Folder, Hook, Object, Plugin, Protocol, Text};
 use crate::tree::{Tree, path};
 
 /// An event under another client's name.
@@ -26,7 +26,7 @@ pub fn read(raw: &Raw, host: &'static HookFacts, plugin: &Plugin, tree: &Tree) -
         |keys: &[&str]| keys.iter().filter_map(|key| rest.shift_remove(*key)).collect::<Vec<_>>().into_iter().next();
     let text = |value: Option<Value>| value.as_ref().and_then(Value::as_str).map(|line| command::read(line, plugin));
     let kind = take(&["type"]).as_ref().and_then(json::text).unwrap_or_else(|| "command".into());
-    let timeout = take(&["timeoutSec", "timeout"]).as_ref().and_then(Value::as_f64);
+    let timeout = take(&["timeoutSec", "timeout"]).as_ref().and_then(Value::as_f64).filter(|time| *time > 0.0);
     let condition = take(&["if"]).as_ref().and_then(json::text);
     let background = take(&["async"]) == Some(true.into());
     let (line, windows) =
@@ -54,13 +54,15 @@ pub fn read(raw: &Raw, host: &'static HookFacts, plugin: &Plugin, tree: &Tree) -
             Action::Command(Command { line, windows: windows.map(anchor), cwd, env })
         }
     };
+    let dialect = if host.event(raw.event).is_none() { dialect_of(raw.event, &action, host, tree) } else { None };
+    let spoken = dialect.unwrap_or(facts);
     let mut hook = Hook {
         spelled: raw.event.to_owned(),
         event: event.and_then(|event| event.event),
-        matcher: matcher::read(raw.matcher, event, facts, plugin),
+        matcher: matcher::read(raw.matcher, spoken.event(raw.event), spoken, plugin),
         action,
-        timeout_ms: timeout.map(|time| (time * facts.timeout.1 as f64) as u64),
-        protocol: Protocol { format: facts.format, event: raw.event.to_owned() },
+        timeout_ms: timeout.map(|time| (time * facts.timeout.unit as f64).ceil() as u64),
+        protocol: Protocol { dialect: dialect.map(|dialect| dialect.name), ..Protocol::new(facts.format, raw.event) },
         condition,
         background,
         bridged: false,
@@ -71,13 +73,21 @@ pub fn read(raw: &Raw, host: &'static HookFacts, plugin: &Plugin, tree: &Tree) -
     hook
 }
 
+/// The version of a borrowed event's protocol that a script evidently speaks.
+fn dialect_of(event: &str, action: &Action, host: &HookFacts, tree: &Tree) -> Option<&'static HookFacts> {
+    let Action::Command(command) = action else { return None };
+    let is_spoken = |dialect: &&HookFacts| {
+        dialect.signs.is_empty() || dialect.signs.iter().any(|sign| scripts::has_word(command, sign, tree))
+    };
+    host.dialects.iter().copied().filter(|dialect| dialect.event(event).is_some()).find(is_spoken)
+}
+
 /// A hooks document for a client. Each hook already has that client's name for its event.
 pub fn print(hooks: &[Hook], facts: &HookFacts, plugin: &Plugin) -> Value {
     let mut events: indexmap::IndexMap<&str, Vec<Value>> = Default::default();
     for hook in hooks {
         let (entries, mut handler) = (events.entry(&hook.spelled).or_default(), handler(hook, facts, plugin));
-        let matcher =
-            matcher::spell(&tools_of(hook, plugin), facts.event(&hook.spelled), facts, plugin).map(Value::from);
+        let matcher = matcher::spell(hook, facts, plugin).map(Value::from);
         let with_matcher = |rest: &mut Object| {
             matcher.iter().for_each(|matcher| _ = rest.shift_insert(0, "matcher".into(), matcher.clone()));
         };
@@ -98,15 +108,6 @@ pub fn print(hooks: &[Hook], facts: &HookFacts, plugin: &Plugin) -> Value {
     if facts.shape == Shape::Flat { json!({"version": 1, "hooks": events}) } else { json!({"hooks": events}) }
 }
 
-/// Where the bridge applies a pattern, the client can still pick the tools that the script's event is limited to.
-fn tools_of(hook: &Hook, plugin: &Plugin) -> Matcher {
-    let own = hook.protocol.format.hooks().filter(|_| hook.bridged && hook.event.is_some_and(Event::has_tool));
-    match (&hook.matcher, own) {
-        (Matcher::Pattern(_), Some(own)) => matcher::read(None, own.event(&hook.protocol.event), own, plugin),
-        _ => hook.matcher.clone(),
-    }
-}
-
 fn handler(hook: &Hook, facts: &HookFacts, plugin: &Plugin) -> Object {
     let mut handler = Object::new();
     let mut set = |key: &str, value: Value| _ = handler.insert(key.to_owned(), value);
@@ -114,7 +115,15 @@ fn handler(hook: &Hook, facts: &HookFacts, plugin: &Plugin) -> Object {
         Action::Other(kind) => set("type", json!(kind)),
         Action::Command(command) if hook.bridged => {
             set("type", json!("command"));
-            set("command", json!(bridge::wrap(hook, command, facts, plugin)));
+            let line = json!(bridge::wrap(hook, command, facts, plugin));
+            // The bridge's line needs a POSIX shell, so in its own client a line for Windows stays as it was.
+            match (facts.command, &command.windows) {
+                ((key, Some(windows_key)), Some(windows)) if facts.is_home_of(hook) => {
+                    set(key, line);
+                    set(windows_key, json!(command::spell_tokens(windows, facts.folders)));
+                }
+                _ => set("command", line),
+            }
         }
         Action::Command(command) => {
             let windows = facts.command.1.zip(command.windows.as_ref());
@@ -127,7 +136,7 @@ fn handler(hook: &Hook, facts: &HookFacts, plugin: &Plugin) -> Object {
         }
     }
     if let Some(time) = hook.timeout_ms {
-        set(facts.timeout.0, json!(time.div_ceil(facts.timeout.1)));
+        set(facts.timeout.key, json!(time.div_ceil(facts.timeout.unit)));
     }
     let condition = hook.condition.as_ref().filter(|_| !hook.bridged).map(|rule| ("if".to_owned(), json!(rule)));
     let optional = condition.into_iter().chain(hook.background.then(|| ("async".to_owned(), json!(true))));

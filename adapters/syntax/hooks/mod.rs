@@ -3,8 +3,13 @@
 pub mod bridge;
 pub mod command;
 mod handler;
+pub mod limits;
 pub mod matcher;
+pub mod names;
+pub mod protocols;
+pub mod reach;
 pub mod rules;
+pub mod scripts;
 
 use serde_json::{Value, json};
 
@@ -15,7 +20,7 @@ use super::reader::Reader;
 use super::writer::Writer;
 use crate::client::{Delivery, Fault, HookFacts, Subject};
 use crate::model::{Action, Hook, HookSet, Plugin};
-use crate::report::Code;
+use crate::report::{Code, Place};
 use crate::tree::Tree;
 
 /// A handler as it stands in a file.
@@ -73,12 +78,20 @@ pub fn read(reader: &mut Reader, facts: &HookFacts) {
     }
 }
 
+fn syntax_fault(reader: &Reader, path: &str, facts: &HookFacts) -> Option<(Place, String)> {
+    if !facts.strict_json {
+        return reader.strict_fault(path);
+    }
+    let fault = json::strict_fault(reader.tree.text(path)?)?;
+    Some((Place::line(path, fault.line), fault.message))
+}
+
 /// Records what the client makes of a set.
 fn judge(reader: &mut Reader, set: &HookSet, config: &Config, facts: &HookFacts) {
     let (title, all) = (facts.title, (0..set.hooks.len()).map(|index| set.key_of(index)));
     let inline_map = set.path.is_none() && facts.inline_unwrapped && set.document.get("hooks").is_none();
     let wrapped = if inline_map { &json!({"hooks": set.document}) } else { &set.document };
-    let unwrapped = (wrapped.get("hooks").is_none() && !set.hooks.is_empty())
+    let unwrapped = (wrapped.get("hooks").is_none() && !set.hooks.is_empty() && !facts.file_unwrapped)
         .then(|| (String::new(), "the events must be under \"hooks\"".into()));
     let refused =
         unwrapped.or_else(|| (facts.rejects)(wrapped)).map(|(pointer, why)| (config.place().inner(&pointer), why));
@@ -86,21 +99,23 @@ fn judge(reader: &mut Reader, set: &HookSet, config: &Config, facts: &HookFacts)
         reader.report(
             Code::NotDiscovered.at(config.place(), format!("{title} does not find these hooks: {why}.")).about(all),
         );
-    } else if let Some((place, why)) = set.path.as_ref().and_then(|path| reader.strict_fault(path)).or(refused) {
+    } else if let Some((place, why)) = set.path.as_ref().and_then(|path| syntax_fault(reader, path, facts)).or(refused)
+    {
         reader.report(Code::HooksRejected.at(place, format!("{title} loads no hook from here: {why}.")).about(all));
     }
     for (index, (hook, raw)) in set.hooks.iter().zip(raw(&set.document)).enumerate() {
         let (key, place, name) = (set.key_of(index), config.place().inner(&hook.pointer), &hook.spelled);
-        let event =
-            facts.event(name).or_else(|| facts.borrowed.contains(&name.as_str()).then(|| handler::borrowed(name))?);
-        let skipped = match (event, &hook.action) {
-            (None, _) => Some("it has no such event".to_owned()),
-            (_, Action::Other(kind)) if !facts.types.contains(&kind.as_str()) => {
+        let event = facts.event(name).or_else(|| handler::borrowed(name));
+        let skipped = match &hook.action {
+            _ if !facts.knows(name) => Some("it has no such event".to_owned()),
+            Action::Other(kind) if !facts.types.contains(&kind.as_str()) => {
                 Some(format!("it runs no \"{kind}\" hooks"))
             }
             _ => None,
         };
-        let discarded = event.is_some_and(|event| event.subject == Subject::Nothing) && !matcher::is_any(raw.matcher);
+        // The bridge applies a matcher by itself.
+        let has_matcher = !matcher::is_any(raw.matcher) && !hook.bridged;
+        let discarded = has_matcher && event.is_some_and(|event| event.subject == Subject::Nothing);
         let ignored =
             ["if", "args"].into_iter().find(|key| raw.handler.get(key).is_some() && !facts.keys.contains(key));
         let finding = match (skipped, ignored.or(discarded.then_some("matcher"))) {

@@ -4,7 +4,7 @@ use crate::adapters::syntax::discover::Found;
 use crate::adapters::syntax::documents;
 use crate::adapters::syntax::reader::Reader;
 use crate::client::{Delivery, HookFacts};
-use crate::model::{Action, Command, Event, Folder, Hook, HookSet, Kind, Matcher, Plugin, Protocol, Text};
+use crate::model::{Action, Event, Folder, Hook, HookSet, Kind, Matcher, Plugin, Protocol, Text};
 
 pub const FILE: &str = "hooks/rules.json";
 
@@ -14,25 +14,9 @@ fn prints(path: &str) -> Text {
 
 /// The hooks that print a plugin's rules.
 pub fn set(plugin: &Plugin, facts: &HookFacts) -> Option<HookSet> {
-    let event = facts.events.iter().find(|event| event.event == Some(Event::SessionStart))?.name;
+    let protocol = Protocol::new(facts.format, facts.event_for(Event::SessionStart)?.name);
     let rules = plugin.documents.iter().filter(|document| document.kind == Kind::Rule);
-    let hook = |path: &str| Hook {
-        spelled: event.to_owned(),
-        event: Some(Event::SessionStart),
-        matcher: Matcher::Any,
-        action: Action::Command(Command {
-            line: prints(path),
-            cwd: Text::inside(Folder::Project, ""),
-            ..Command::default()
-        }),
-        timeout_ms: None,
-        protocol: Protocol { format: facts.format, event: event.to_owned() },
-        condition: None,
-        background: false,
-        bridged: false,
-        extra: Default::default(),
-        pointer: String::new(),
-    };
+    let hook = |path: &str| Hook::running(prints(path), Event::SessionStart, protocol.clone());
     let hooks: Vec<Hook> = rules.map(|rule| hook(&rule.path)).collect();
     let document = super::print(&hooks, facts, plugin);
     (!hooks.is_empty()).then(|| HookSet { format: facts.format, path: Some(FILE.into()), document, hooks })

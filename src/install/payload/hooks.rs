@@ -30,6 +30,7 @@ impl Project {
             cwd: Some(Folder::Project),
             setting_prefix: "",
             tools: unscoped(own.tools),
+            scopes_agents: false,
             // Even the client's own variant must be rewritten, since it names the root by a token that only plugins have.
             rejects: |_| Some(Default::default()),
             ..*own
@@ -63,9 +64,10 @@ impl Project {
             return;
         }
         payload.has_hooks = true;
-        bundled.extend(
-            all.iter().any(|hook| hook.bridged).then(|| (bridge::FILE.to_owned(), bridge::script(&fit.plugin))),
-        );
+        if all.iter().any(|hook| hook.bridged) {
+            let servers: Vec<String> = fit.plugin.servers.keys().cloned().collect();
+            bundled.insert(bridge::FILE.to_owned(), bridge::script(&fit.plugin.metadata.name, &servers));
+        }
         let document = hooks::print(&all, facts, &fit.plugin);
         if place.file.ends_with('/') {
             tree.insert(format!("{}{}.json", place.file, path::name(bundle)), json::print(&document).into());

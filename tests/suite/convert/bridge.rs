@@ -247,7 +247,7 @@ fn a_patch_is_judged_for_each_file() {
         assert_eq!(inputs[0], json!(["Write", {"file_path": file("a.txt"), "content": "one\n"}]));
         assert_eq!(
             inputs[1],
-            json!(["Edit", {"file_path": file("b c.txt"), "old_string": "old", "new_string": "new"}])
+            json!(["Edit", {"file_path": file("b c.txt"), "old_string": "old", "new_string": "new", "replace_all": false}])
         );
         for last in [
             "*** Update File: .env\n@@\n+x\n",
@@ -264,12 +264,12 @@ fn a_patch_is_judged_for_each_file() {
 #[ignore = "needs Node"]
 fn asking_denies_where_the_client_cannot_ask() {
     let ask = DENY.replace("deny", "ask");
-    each(["codex", "gemini"], |target| {
+    each(["codex", "cursor", "gemini"], |target| {
         let hook = guard(&ask, target);
         has(&hook.denial(&hook.shell_call("ls")).unwrap(), "why");
     });
-    let hook = guard(&ask, "cursor");
-    assert_eq!(hook.reply(&hook.shell_call("ls"))["permission"], "ask");
+    let hook = guard(&ask, "vscode");
+    assert_eq!(hook.reply(&hook.shell_call("ls"))["permissionDecision"], "ask");
 }
 
 #[test]

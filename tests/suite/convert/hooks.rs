@@ -70,14 +70,18 @@ fn a_hook_with_no_equivalent_is_inactive_and_comes_back() {
 }
 
 #[test]
-fn timeouts_change_units_and_are_never_invented() {
+fn timeouts_change_units_and_a_default_is_written_where_the_target_has_another() {
     let cases = [
         ("claude", json!(7), "gemini", json!(7000)),
         ("gemini", json!(7000), "claude", json!(7)),
         ("gemini", json!(1500), "codex", json!(2)),
         ("claude", json!(0.2), "codex", json!(1)),
         ("claude", json!(7), "vscode", json!(7)),
-        ("claude", Value::Null, "gemini", Value::Null),
+        ("claude", Value::Null, "gemini", json!(600_000)),
+        ("claude", Value::Null, "codex", Value::Null),
+        ("gemini", Value::Null, "vscode", json!(60)),
+        // Cursor would refuse the whole file.
+        ("claude", json!(0), "cursor", json!(600)),
     ];
     each(cases, |(from, timeout, to, expected)| {
         let handler =

@@ -29,7 +29,10 @@ fn a_restricted_server_keeps_its_restriction_or_is_held_back() {
             let (report, server) = (sandbox.to(to), sandbox.server(to, "db"));
             if let Some((_, field, value)) = spellings.iter().find(|spelling| spelling.0 == to) {
                 assert_eq!(&server[field], value);
-            } else if server.get("tools").is_none() {
+            } else if value.is_array() && to != "standard" {
+                report.is("server", "db", "changed");
+                has(&sandbox.read(&format!("{to}/hooks/hooks.json")), "switched this tool off");
+            } else {
                 assert!(server.is_null(), "{server}");
                 report.is("server", "db", "held-back");
                 has(&report.all("warning"), "--allow-wider-access");
@@ -45,7 +48,8 @@ fn a_tool_that_an_extension_excludes_stays_off() {
         plugin("gemini", &[("gemini-extension.json", &manifest("gemini", fields))])
     };
     let sandbox = excluding("mcp_db_drop");
-    sandbox.to("claude").is("server", "db", "held-back");
+    sandbox.to("claude");
+    has(&sandbox.read("claude/hooks/hooks.json"), "mcp__plugin_demo_db__drop");
     sandbox.to("codex");
     assert_eq!(sandbox.server("codex", "db")["disabled_tools"], json!(["drop"]));
     excluding("run_shell_command(rm -rf)").to("codex").finding("access-widened");

@@ -163,8 +163,9 @@ fn prune_keeps_what_a_client_needs_on_every_run_and_says_why() {
 
 #[test]
 fn advice_on_a_server_that_is_held_back_works_in_place() {
-    let gemini = r#"{"name": "p", "version": "1.0.0", "mcpServers": {"db": {"command": "x", "excludeTools": ["rm"]}}}"#;
-    let said = words(&committed(&[("gemini-extension.json", gemini), SKILL]).ok("migrate repo --for claude").stderr);
+    let codex = r#"{"name": "p", "version": "1.0.0", "mcpServers": {"db": {"command": "x", "enabled": false}}}"#;
+    let repository = committed(&[(".codex-plugin/plugin.json", codex), SKILL]);
+    let said = words(&repository.ok("migrate repo --for claude").stderr);
     assert!(
         said.contains("take the restriction out") && !said.contains("--allow") && !said.contains("not-delivered"),
         "{said}"

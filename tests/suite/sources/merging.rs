@@ -60,7 +60,9 @@ fn every_client_gets_the_hooks_of_every_source() {
     for target in ["claude", "cursor", "codex", "gemini"] {
         sandbox.ok(&format!("export --to {target} package -o {target}"));
         let hooks = sandbox.read(&format!("{target}/hooks/hooks.json"));
-        assert_eq!((hooks.matches("guard-a").count(), hooks.matches("guard-b").count()), (1, 1), "{hooks}");
+        // Cursor has an event of its own for MCP calls.
+        let events = if target == "cursor" { 2 } else { 1 };
+        assert_eq!((hooks.matches("guard-a").count(), hooks.matches("guard-b").count()), (events, 1), "{hooks}");
         let has_bridge = sandbox.path(&format!("{target}/hooks/plugconv-bridge.cjs")).exists();
         assert_eq!(hooks.contains("plugconv-bridge"), has_bridge, "{target}");
     }

@@ -1,0 +1,89 @@
+// What a script answered, and how to say that to the client.
+"use strict";
+/** @import { Answer, Job, Json, Side } from "./tables.cjs" */
+/** @import { Run } from "./script.cjs" */
+const { plugin } = require("./tables.cjs");
+const { fill, isAfterTool, isGuard, isObject, parse } = require("./templates.cjs");
+
+/** How a side says an outcome. Nothing if its client has no such answer. @type {(side: Side, outcome: string) => Json | undefined} */
+function template({ protocol: { replies }, name, event }, outcome) {
+  const key = [`${name}.${outcome}`, `${event}.${outcome}`, outcome].find((key) => key in replies);
+  return replies[key ?? outcome] ?? undefined;
+}
+
+/** @type {(run: Run, job: Job) => boolean} */
+function blocksByExit({ status, stdout, stderr }, { from, options }) {
+  const { blocks, guardBlocks, blockNeedsText, silenceFails } = from.protocol.script;
+  const [lowest, highest] = isGuard(from) ? guardBlocks : blocks;
+  const code = status ?? 255;
+  const hasFailed = code !== 0 || (silenceFails && isGuard(from) && stdout.trim() === "");
+  if (options.onFailure === "deny" && hasFailed) return true;
+  return code >= lowest && code <= highest && !(blockNeedsText && `${stdout}${stderr}`.trim() === "");
+}
+
+/** Many scripts serve several clients, so a verdict is understood in any client's words. @type {(run: Run, job: Job) => Answer} */
+function readAnswer(run, job) {
+  const { from } = job;
+  const text = run.stdout.trim();
+  const data = parse(text || (from.protocol.script.blockNeedsText ? run.stderr : ""));
+  const meaning = from.protocol.script.plain[from.event];
+  if (text && !isObject(data) && run.status === 0 && meaning) return { [meaning]: text };
+
+  const said = isObject(data) ? data : {};
+  const inner = said.hookSpecificOutput ?? {};
+  const verdicts = [inner.permissionDecision, inner.decision?.behavior, inner.decision, said.permissionDecision, said.permission, said.behavior, said.decision];
+  const reasons = [inner.permissionDecisionReason, inner.decision?.message, inner.reason, said.permissionDecisionReason, said.reason, said.agent_message];
+  const otherWords = [said.followup_message, said.user_message, said.message, said.stopReason, run.stderr.trim(), run.status !== 0 && text, said.systemMessage];
+  const reason = String([...reasons, ...otherWords].find(Boolean) ?? `A hook of the ${plugin.name} plugin stopped this.`);
+  const stops = from.event === "stop" || from.event === "subagentStop" ? said.followup_message : said.continue === false;
+  const context = inner.additionalContext ?? said.additionalContext ?? said.additional_context;
+  if (blocksByExit(run, job) || verdicts.includes("deny") || verdicts.includes("block") || stops) {
+    return isAfterTool(from) && !from.protocol.hidesOutput ? { feedback: reason, context } : { block: reason };
+  }
+  if (run.status !== 0) return {};
+  return {
+    block: said.modifiedResult?.textResultForLlm,
+    // To ask and to approve count only where the script's own client acts on them.
+    ask: verdicts.includes("ask") && (template(from, "ask") || from.protocol.script.asks) ? reason : undefined,
+    allow: (verdicts.includes("allow") || verdicts.includes("approve")) && template(from, "allow") !== undefined,
+    context,
+    message: said.systemMessage,
+    input: inner.updatedInput ?? inner.tool_input ?? said.modifiedArgs ?? said.updated_input,
+  };
+}
+
+/** @type {(texts: (string | undefined)[]) => string | undefined} */
+const joined = (texts) => [...new Set(texts)].filter(Boolean).join("\n") || undefined;
+
+/** The answer to a whole call, which is approved only if every part is. @type {(answers: Answer[]) => Answer} */
+const combine = (answers) => ({
+  block: joined(answers.map((answer) => answer.block)),
+  ask: joined(answers.map((answer) => answer.ask)),
+  allow: answers.every((answer) => answer.allow),
+  feedback: joined(answers.map((answer) => answer.feedback)),
+  context: joined(answers.map((answer) => answer.context)),
+  message: joined(answers.map((answer) => answer.message)),
+  input: answers.find((answer) => answer.input)?.input,
+});
+
+/** The nearest answer that a client obeys, and none that lets more through. @type {(to: Side, answer: Answer) => Answer} */
+function obeyable(to, answer) {
+  if (answer.block) return { block: answer.block };
+  if (answer.ask && !template(to, "ask")) return { block: `${answer.ask} (The hook wants the user asked, which this client cannot do.)` };
+  if (answer.input && isGuard(to) && !template(to, "input")) return { block: `A hook of the ${plugin.name} plugin would change this call, which this client cannot do.` };
+  if (answer.feedback && !template(to, "feedback")) return { ...answer, context: joined([answer.feedback, answer.context]) };
+  return answer;
+}
+
+/** The bridge's stdout. @type {(to: Side, answer: Answer) => string} */
+function reply(to, answer) {
+  /** @type {Json} */
+  const merged = {};
+  for (const [outcome, value] of Object.entries(obeyable(to, answer))) {
+    const { hookSpecificOutput, ...rest } = (value && fill(template(to, outcome), { event: to.name, value })) || {};
+    Object.assign(merged, rest, hookSpecificOutput && { hookSpecificOutput: { ...merged.hookSpecificOutput, ...hookSpecificOutput } });
+  }
+  return Object.keys(merged).length > 0 ? JSON.stringify(merged) : "";
+}
+
+module.exports = { combine, readAnswer, reply };

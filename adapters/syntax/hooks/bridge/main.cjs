@@ -1,0 +1,116 @@
+// Reads the command line and the client's call, asks the script about each part of it, and replies.
+"use strict";
+/** @import { Answer, Call, Folder, Job, Json, Options, Side } from "./tables.cjs" */
+const fs = require("node:fs");
+const path = require("node:path");
+const { combine, readAnswer, reply } = require("./answers.cjs");
+const { readParts } = require("./calls.cjs");
+const { changedInput, spellInput } = require("./input.cjs");
+const { select } = require("./matchers.cjs");
+const { runScript } = require("./script.cjs");
+const { plugin, protocols } = require("./tables.cjs");
+const { extract, isGuard, isObject, parse, payload } = require("./templates.cjs");
+
+/** How long before the client's timeout a guard that is out of time denies, in milliseconds. */
+const TIME_TO_REPLY = 400;
+
+/** @type {(words: string[]) => Options} */
+function readOptions(words) {
+  /** @type {Json} */
+  const options = { tool: [], named: [], server: new Map(), start: new Map(), env: new Map() };
+  for (let index = 0; index < words.length; index += 2) {
+    const name = words[index].slice(2).replace(/-./, (match) => match[1].toUpperCase());
+    const value = words[index + 1];
+    if (options[name] instanceof Map) options[name].set(value.split("=")[0], value.slice(value.indexOf("=") + 1));
+    else if (Array.isArray(options[name])) options[name].push(value);
+    else options[name] = value;
+  }
+  return /** @type {Options} */ (options);
+}
+
+/** @type {(spelled: string) => Side} */
+function sideOf(spelled) {
+  const [client, name] = spelled.split(":");
+  return { protocol: protocols[client], name, event: protocols[client].events[name] };
+}
+
+/** Another harness that runs the same file gives itself away by its name for the event. @type {(to: Side, stdin: any) => Side} */
+function caller(to, stdin) {
+  const name = stdin?.hook_event_name;
+  const harness = to.protocol.harnesses.find((other) => name !== to.name && protocols[other].events[name] === to.event);
+  return harness ? sideOf(`${harness}:${name}`) : to;
+}
+
+/** @type {(to: Side, stdin: Json) => Record<Folder, string>} */
+function findFolders(to, stdin) {
+  const { supplies } = to.protocol;
+  /** @type {(folder: Folder) => string | undefined} */
+  const supplied = (folder) => Object.keys(supplies).map((name) => supplies[name] === folder && process.env[name]).find(Boolean) || undefined;
+  const { project, cwd } = extract(payload(to), stdin);
+  const home = process.env.HOME ?? process.env.USERPROFILE ?? "";
+  return {
+    root: path.dirname(__dirname),
+    data: supplied("data") ?? path.join(home, plugin.data.slice(1)),
+    project: supplied("project") ?? (project || cwd || process.cwd()),
+  };
+}
+
+/**
+ * The milliseconds that a script may take, if the bridge must stop it. Clients let a call through when a hook times out.
+ * That suits a script that is itself too slow, but not one that denies on failure, or that shares the time with others.
+ * @type {(runs: number, job: Job) => number | undefined}
+ */
+function timeLeft(runs, { options }) {
+  if (!options.timeout || (runs === 1 && options.onFailure !== "deny")) return undefined;
+  const limit = Number(options.timeout);
+  return Math.max(1, Math.round(Math.max(limit - TIME_TO_REPLY, limit / 2) - process.uptime() * 1000));
+}
+
+/** @type {(call: Call, runs: number, job: Job) => Answer} */
+function judge(call, runs, job) {
+  const run = runScript(JSON.stringify(spellInput(call, job)), call.values.cwd, timeLeft(runs, job), job);
+  if (run.timedOut) throw new Error("it took too long");
+  const answer = readAnswer(run, job);
+  const input = isGuard(job.from) && isObject(answer.input) ? changedInput(answer.input ?? {}, call, job) : undefined;
+  return { ...answer, input, allow: answer.allow && !call.unsure };
+}
+
+/** In the script's own client nothing needs translating. @type {(call: Call, job: Job) => string} */
+function passThrough(call, job) {
+  const run = runScript(JSON.stringify(job.stdin), call.values.cwd, timeLeft(1, job), job);
+  return run.status === 0 && run.stdout ? run.stdout : reply(job.to, readAnswer(run, job));
+}
+
+/** @type {(job: Job) => Promise<string>} */
+async function bridge(job) {
+  const { from, to, options } = job;
+  const parts = (await readParts(job)).map((readings) => readings.map((reading) => select(reading, job)));
+  // A guard is asked about all that a part may be. Any other hook runs once for it.
+  const calls = parts.flatMap((part) => part.flatMap((call) => call ?? []).slice(0, isGuard(to) ? Infinity : 1));
+  const isAtHome = from.protocol === to.protocol && from.name === to.name;
+  const namesDiffer = calls.some((call) => call.ability === "mcp") && (options.server.size > 0 || from.protocol.mcp.scoped);
+  if (calls.length > 0 && isAtHome && !namesDiffer) return passThrough(calls[0], job);
+  /** What the hook is not for, it does not approve. @type {Answer[]} */
+  const answers = parts.flat().includes(undefined) ? [{}] : [];
+  for (const call of calls) {
+    answers.push(judge(call, calls.length, job));
+    if (isGuard(to) && answers.at(-1)?.block) break;
+  }
+  return reply(to, combine(answers));
+}
+
+async function main() {
+  const options = readOptions(process.argv.slice(2));
+  const stdin = parse(fs.readFileSync(0, "utf8"));
+  const to = caller(sideOf(options.to), stdin);
+  try {
+    if (!isObject(stdin)) throw new Error("its input is not a JSON object");
+    const output = await bridge({ from: sideOf(options.from), to, options, stdin, folders: findFolders(to, stdin) });
+    process.stdout.write(output || (options.onFailure && to.protocol.script.silenceFails ? "{}" : ""));
+  } catch (error) {
+    const why = `A hook of the ${plugin.name} plugin could not be run: ${error instanceof Error ? error.message : error}`;
+    process.stdout.write(reply(to, isGuard(to) ? { block: why } : { message: why }));
+  }
+}
+
+main();

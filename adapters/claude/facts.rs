@@ -55,7 +55,7 @@ pub const TOOLS: ToolNames = ToolNames {
     mcp: Some(("mcp__", Some("__"))),
     scoped: true,
     patterns: true,
-    flattened: ". ",
+    flattened: MARKS,
 };
 
 pub const AGENT_ACCESS: AccessKeys =

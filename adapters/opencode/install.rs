@@ -35,6 +35,7 @@ const SERVERS: Servers = Servers {
         ],
         ..facts
     },
+    expands: &["{file:"],
     variable: Some("{env:"),
     reshape: |entry| {
         let args = json::take(entry, "/args");

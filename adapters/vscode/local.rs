@@ -58,7 +58,7 @@ static FACTS: Facts = Facts {
         rejects_entry,
         ..facts::FACTS.servers
     },
-    hooks: &[&hooks::HOOKS],
+    hooks: &[&hooks::LOCAL],
     language_servers: None,
     ..facts::FACTS
 };
@@ -69,7 +69,7 @@ static IN_CLAUDE: Facts = Facts {
     ..FACTS
 };
 
-static AT_ROOT: Facts = Facts { hooks: &[&hooks::HOOKS], ..FACTS };
+static AT_ROOT: Facts = Facts { hooks: &[&hooks::LOCAL_AT_ROOT], ..FACTS };
 
 /// Unlike Copilot, it follows the paths in the namespace's part of the manifest.
 const fn in_namespace(facts: DocumentFacts, key: &'static str, usual: Location) -> DocumentFacts {
@@ -101,7 +101,7 @@ static IN_STANDARD: Facts = Facts {
         rejects_entry,
         ..standard::FACTS.servers
     },
-    hooks: &[&namespace::HOOKS],
+    hooks: &[&hooks::LOCAL_IN_STANDARD],
     language_servers: None,
     namespaces: &[&namespace::NAMESPACE],
     ..standard::FACTS

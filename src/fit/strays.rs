@@ -13,7 +13,6 @@ use crate::tree::path;
 
 impl Fit<'_> {
     pub(super) fn strays(&mut self) {
-        self.add_stand_ins();
         let (facts, files) = (self.facts(), &self.plugin.files);
         let places = |location: &Location| location.defaults.iter().chain(location.also).copied().collect::<Vec<_>>();
         // Any other manifest may win over the one that we write, and brings its own servers.

@@ -66,19 +66,13 @@ def as_they_are(client: str, cases: list[Case], cache: Path) -> list[list[str]]:
 
 def converted(client: str, cases: list[Case], cache: Path) -> list[list[str]]:
     def export(case: Case, output: Path) -> Path | None:
-        arguments: list[str | Path] = [
-            "--to",
-            client,
-            case.original,
-            "--root",
-            case.root,
-            "-o",
-            output,
-        ]
-        reports = plugconv("export", *arguments)["plugins"]
-        # A repository's root may be a plugin, and offer others too.
-        own = [report for report in reports if Path(report["source"]) == case.original]
-        return Path(own[0]["output"]) if own and own[0].get("written") else None
+        # Some plugins are nothing without their entry in the repository's marketplace.
+        for source in (case.original, case.root):
+            result = plugconv("export", "--to", client, source, "--root", case.root, "-o", output)
+            for report in result["plugins"]:
+                if Path(report["source"]) == case.original and report.get("written"):
+                    return Path(report["output"])
+        return None
 
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
         folders = [Path(scratch, str(number), "out") for number in range(len(cases))]

@@ -13,6 +13,8 @@ pub struct Servers {
     pub facts: fn(ServerFacts) -> ServerFacts,
     /// What opens a variable, where that is not `${` with its `:-default`.
     pub variable: Option<&'static str>,
+    /// What else opens a text that the client replaces anywhere in its file.
+    pub expands: &'static [&'static str],
     /// What stands for the project's folder, where a relative path will not do.
     pub project: Option<&'static str>,
     /// Whether servers start in a project at all.
@@ -29,13 +31,19 @@ impl Servers {
         like: "standard",
         facts: |facts| facts,
         variable: None,
+        expands: &[],
         project: None,
         has_project: true,
         has_variables: true,
         reshape: |_| {},
     };
 
-    pub const EDITOR: Self = Self { variable: Some("${env:"), project: Some("${workspaceFolder}"), ..Self::USUAL };
+    pub const EDITOR: Self = Self {
+        variable: Some("${env:"),
+        expands: &["${input:", "${command:", "${config:", "${file", "${userHome}"],
+        project: Some("${workspaceFolder}"),
+        ..Self::USUAL
+    };
 }
 
 pub const UNTYPED: &[(Transport, Option<&str>)] =

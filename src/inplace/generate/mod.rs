@@ -14,7 +14,7 @@ use crate::adapters::Format;
 use crate::adapters::syntax::reader::Parsed;
 use crate::adapters::syntax::{data, json};
 use crate::carry::Home;
-use crate::fit::Fit;
+use crate::fit::{self, Fit};
 use crate::model::{HookSet, Id, Key, Kind, Metadata, Plugin};
 use crate::report::{Code, Finding, Place};
 use crate::secrets;
@@ -80,7 +80,7 @@ pub fn generate(tree: &Tree, earlier: &Tree, stored: &Stored, folder: &Folder) -
     common.hooks.extend(by_hand.iter().cloned());
     let hook_files: BTreeSet<String> = common.hooks.iter().filter_map(|set| set.path.clone()).collect();
     common.files = common.files.filter(|file| !hook_files.contains(file));
-    let stand_ins = Vec::new();
+    let stand_ins = fit::stand_ins(&common, Format::STANDARD.facts(), |_| true);
     let mut now = stored.clone();
     findings.extend(now.follow_renames(None, &common));
     let (metadata, common) = (common.metadata.clone(), now.restored(common, None, &mut findings));

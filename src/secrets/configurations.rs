@@ -3,8 +3,11 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use super::judge::words::is_among;
+use indexmap::IndexSet;
+
+use super::judge::words::{is_among, words};
 use super::outline::{self, Member, Node, Syntax};
 use super::search::range_in;
 use crate::adapters::Format;
@@ -16,9 +19,17 @@ use crate::tree::{File, Tree, path};
 /// The keys under which clients list servers.
 pub const SERVER_MAPS: &str = "mcpServers mcp_servers mcp-servers lspServers servers mcp context_servers";
 
-/// Files that are configuration from top to bottom, besides manifests and marketplaces.
-const NAMES: &str = "mcp.json .mcp.json mcp.jsonc hooks.json lsp.json .lsp.json .app.json monitors.json openai.yaml \
-    opencode.json opencode.jsonc plugconv.toml";
+/// Where manifests and marketplaces are. An editor extension's `package.json` configures nothing.
+static MANIFESTS: LazyLock<IndexSet<&str>> = LazyLock::new(|| {
+    let places = Format::all().flat_map(Format::manifests).copied().chain(catalog::paths());
+    places.filter(|place| *place != "package.json" && !place.ends_with(".md")).collect()
+});
+
+/// Other files that are configuration from top to bottom.
+const NAMES: &str = ".app.json monitors.json openai.yaml opencode.json opencode.jsonc .claude.json";
+
+/// The usual files of servers and of hooks.
+const ENTRY_FILES: &str = "mcp.json .mcp.json mcp.jsonc mcp_config.json hooks.json lsp.json .lsp.json";
 
 /// These names are configuration only in a client's own folder, or at the plugin's root.
 const GENERAL_NAMES: &str = "settings.json settings.local.json config.toml";
@@ -50,6 +61,8 @@ pub struct Part {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Extent {
     All,
+    /// All of it, and servers or hooks may stand at the top with no key around them.
+    Entries,
     /// Only the members that list servers or hooks.
     Components,
     /// The carry or `plugconv.toml`: records of what other configurations held.
@@ -57,28 +70,35 @@ pub enum Extent {
 }
 
 pub fn of(tree: &Tree) -> Vec<Configuration<'_>> {
-    let declared = declared_paths(tree);
+    let mut declared = declared_paths(tree);
+    // A source may be nothing but one file of servers, under any name.
+    if tree.len() == 1 {
+        declared.extend(tree.keys().filter(|path| !path.contains('/') && *path != "package.json").cloned());
+    }
     tree.iter().filter_map(|(path, file)| configuration(path, file, &declared)).collect()
 }
 
 fn configuration<'a>(path: &'a str, file: &'a File, declared: &HashSet<String>) -> Option<Configuration<'a>> {
     let name = path.strip_suffix(carry::SUFFIX).unwrap_or(path);
     let syntax = syntax_of(name)?;
-    let is_declared = !declared.is_empty() && path::ancestors(name).chain([name]).any(|path| declared.contains(path));
     let is_document = path::has_extension(name, &["md"]);
-    let is_known = is_known(name) || declared.contains(name);
-    let is_candidate = if is_document { is_declared || is_component(name) } else { is_known || syntax != Syntax::Yaml };
+    let is_declared = !declared.is_empty() && path::ancestors(name).chain([name]).any(|path| declared.contains(path));
+    let known_extent = if is_document { None } else { known_extent(name, declared) };
+    let is_candidate =
+        if is_document { is_declared || is_component(name) } else { known_extent.is_some() || syntax != Syntax::Yaml };
     if !is_candidate || !is_declared && is_test_data(name) {
         return None;
     }
     // What is sure to be parsed later is kept, so that it is read once.
-    let bytes = if is_known || is_document { file.bytes().ok()?.into() } else { file.glance().ok()? };
+    let bytes = if known_extent.is_some() || is_document { file.bytes().ok()?.into() } else { file.glance().ok()? };
     let (text, is_utf8) = decode(bytes);
-    let parts = match syntax {
+    let parts = match known_extent {
         _ if is_document => frontmatter_parts(&text),
-        _ if is_known => vec![whole(&text, syntax, extent_of(name))],
-        _ if may_list_components(name, &text) => vec![whole(&text, syntax, Extent::Components)],
-        _ => Vec::new(),
+        // Most of these only say how to show a skill.
+        _ if name.ends_with("openai.yaml") && !text.contains("dependencies") && !text.contains("://") => Vec::new(),
+        Some(extent) => vec![whole(&text, syntax, extent)],
+        None if may_list_components(name, &text) => vec![whole(&text, syntax, Extent::Components)],
+        None => Vec::new(),
     };
     (!parts.is_empty()).then_some(Configuration { path, file, text, is_utf8, parts })
 }
@@ -92,27 +112,24 @@ fn syntax_of(name: &str) -> Option<Syntax> {
     extensions.into_iter().find(|(_, extensions)| path::has_extension(name, extensions)).map(|(syntax, _)| syntax)
 }
 
-fn extent_of(name: &str) -> Extent {
-    if name.ends_with(carry::FILE) || path::name(name) == "plugconv.toml" { Extent::Records } else { Extent::All }
-}
-
-fn is_known(name: &str) -> bool {
+/// How to read a file that is configuration by its name, or because a manifest says so.
+fn known_extent(name: &str, declared: &HashSet<String>) -> Option<Extent> {
     let (folder, file) = (path::parent(name), path::name(name));
     let is_clients = folder.is_empty() || path::name(folder).starts_with('.') || folder.ends_with("dev.plugconv/files");
-    is_among(file, NAMES)
-        || is_among(file, GENERAL_NAMES) && is_clients
-        || name.ends_with(carry::FILE)
-        || name.ends_with(".kiro.hook")
-        || is_manifest(name)
-}
-
-/// Whether it is a plugin's manifest or a marketplace. An editor extension's `package.json` configures nothing.
-fn is_manifest(name: &str) -> bool {
-    let file = path::name(name);
-    let mut manifests = Format::all().flat_map(Format::manifests).copied().chain(catalog::paths());
-    file != "package.json"
-        && !path::has_extension(file, &["md"])
-        && manifests.any(|manifest| path::name(manifest).eq_ignore_ascii_case(file))
+    let is_manifest = MANIFESTS.iter().any(|manifest| path::name(manifest).eq_ignore_ascii_case(file));
+    if name.ends_with(carry::FILE) || file == "plugconv.toml" {
+        Some(Extent::Records)
+    } else if is_manifest
+        || is_among(file, NAMES)
+        || is_clients && is_among(file, GENERAL_NAMES)
+        || file.ends_with(".kiro.hook")
+    {
+        Some(Extent::All)
+    } else if is_among(file, ENTRY_FILES) || declared.contains(name) {
+        Some(Extent::Entries)
+    } else {
+        None
+    }
 }
 
 /// Whether a Markdown file may be a skill, an agent or a command.
@@ -133,8 +150,7 @@ fn is_test_data(name: &str) -> bool {
 fn declared_paths(tree: &Tree) -> HashSet<String> {
     const KEYS: [&str; 7] = ["mcpServers", "hooks", "lspServers", "monitors", "agents", "commands", "skills"];
     let mut declared = HashSet::new();
-    let places = Format::all().flat_map(Format::manifests).copied().chain(catalog::paths());
-    for place in places.filter(|place| path::has_extension(place, &["json"]) && is_manifest(place)) {
+    for place in MANIFESTS.iter().filter(|place| place.ends_with(".json")) {
         let Some(manifest) = data::at(tree, place) else { continue };
         let namespaces = json::members(&manifest["extensions"]).map(|(_, namespace)| namespace);
         for holder in json::items(&manifest["plugins"]).iter().chain(namespaces).chain([manifest]) {
@@ -173,7 +189,7 @@ fn may_list_components(name: &str, text: &str) -> bool {
 }
 
 fn is_named_for_components(name: &str) -> bool {
-    super::judge::words::words(path::name(name)).any(|word| is_among(word, "mcp hooks"))
+    words(path::name(name)).any(|word| is_among(word, "mcp hooks"))
 }
 
 /// Whether a file of no known name, which does not parse, was meant to list servers or hooks.
@@ -183,7 +199,7 @@ pub fn was_meant_for_components(name: &str, text: &str) -> bool {
 
 /// The frontmatter, if it has servers or hooks. Where it is not YAML as a whole, their entries may still be.
 fn frontmatter_parts(text: &str) -> Vec<Part> {
-    let is_wanted = |key: &str| is_among(key, SERVER_MAPS) || key.eq_ignore_ascii_case("hooks");
+    let is_wanted = |key: &str| is_among(key, "hooks mcpServers mcp_servers mcp-servers");
     let Some(yaml) = text.trim_start_matches(BOM).trim_start().strip_prefix("---") else { return Vec::new() };
     let yaml = yaml.split_once("\n---").map_or(yaml, |(yaml, _)| yaml);
     let mut keys = yaml.split(':').filter_map(|before| before.rsplit(['\n', ' ', '{', ',']).next());

@@ -13,10 +13,36 @@ use crate::tree::path;
 
 /// The keys under which clients declare what they ask the user for.
 const SETTINGS: &str = "userConfig variables configSchema config_schema inputs settings requires_env";
-const PROSE: &str = "description title displayName display_name shortDescription short_description longDescription \
-    prompt defaultPrompt default_prompt statusMessage label help instructions keywords tags matcher";
-/// These hold the names of variables, not their values.
-const VARIABLE_NAMES: &str = "env_vars env_http_headers bearer_token_env_var allowedEnvVars envVar";
+
+fn is_prose(key: &str) -> bool {
+    matches!(
+        key,
+        "interface"
+            | "author"
+            | "description"
+            | "title"
+            | "displayName"
+            | "display_name"
+            | "shortDescription"
+            | "short_description"
+            | "longDescription"
+            | "prompt"
+            | "defaultPrompt"
+            | "default_prompt"
+            | "statusMessage"
+            | "label"
+            | "help"
+            | "instructions"
+            | "keywords"
+            | "tags"
+            | "matcher"
+    )
+}
+
+/// Whether a key holds the names of variables, not their values.
+fn names_variables(key: &str) -> bool {
+    matches!(key, "env_vars" | "env_http_headers" | "bearer_token_env_var" | "allowedEnvVars" | "envVar")
+}
 
 /// The part of a configuration that a node is in.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,18 +54,6 @@ pub enum Section {
     Server,
     Hooks,
     Settings,
-}
-
-impl Section {
-    /// Servers and hooks may stand at the top of their file, with no key around them.
-    pub fn of_file(path: &str) -> Self {
-        let name = path::name(path);
-        match name {
-            _ if name.contains("mcp") || name.contains("lsp") => Self::Servers,
-            _ if name.contains("hook") => Self::Hooks,
-            _ => Self::General,
-        }
-    }
 }
 
 impl Editor<'_> {
@@ -60,14 +74,16 @@ impl Editor<'_> {
     /// `outer` is the field of the map itself.
     pub(super) fn member(&mut self, map: &Node, member: &Member, section: Section, outer: Field) {
         let Member { key, value, .. } = member;
-        let is_server = section == Section::Servers || section == Section::General && is_inline_server(value);
         if section == Section::Server || value.text().is_some() {
             return self.value(map, member, section, outer);
         }
+        let is_server = section == Section::Servers || section == Section::General && is_inline_server(value);
         let section = match key {
             _ if is_among(key, SERVER_MAPS) && !has_address(value) => Section::Servers,
             _ if is_among(key, "hooks monitors") && !has_address(value) => Section::Hooks,
             _ if is_among(key, SETTINGS) && !has_address(value) => Section::Settings,
+            // A server is a map, so a list in its place has the hooks of an event.
+            _ if is_server && !value.items().is_empty() => Section::Hooks,
             _ if is_server => return self.server(value, key),
             _ if is_among(key, "env") && section == Section::General => return self.environment(value, outer),
             _ => return self.value(map, member, section, outer),
@@ -95,16 +111,12 @@ impl Editor<'_> {
         let field = Field { is_variable: is_among(outer.name, "env environment"), ..outer }.named(key);
         match key {
             _ if field.is_variable => field,
-            _ if is_among(outer.name, VARIABLE_NAMES) || is_among(key, VARIABLE_NAMES) => {
-                Field { clue: Clue::None, ..field }
-            }
+            _ if names_variables(outer.name) || names_variables(key) => Field { clue: Clue::None, ..field },
             _ if is_among(outer.name, "headers http_headers") => Field { clue: Clue::of_header(key), ..field },
-            _ if is_among(key, PROSE) => Field { reading: Reading::Prose, ..field },
+            _ if is_prose(key) => Field { reading: Reading::Prose, ..field },
             // A server's command is started as it is. Any other goes to a shell.
-            _ if is_among(key, "command") && section == Section::Server => field.script(Filler::Client),
-            _ if is_among(key, "command headersHelper apiKeyHelper") => {
-                Field { clue: Clue::None, ..field.script(Filler::Shell) }
-            }
+            _ if key.eq_ignore_ascii_case("command") && section == Section::Server => field.script(Filler::Client),
+            "command" | "headersHelper" | "apiKeyHelper" => Field { clue: Clue::None, ..field.script(Filler::Shell) },
             _ => field,
         }
     }

@@ -5,6 +5,8 @@ use indexmap::IndexSet;
 use super::fields::{Section, argument_fields};
 use super::spelling::{Filler, shell_word};
 use super::{Editor, Field, Outcome};
+use crate::adapters::syntax::hooks::command::quote;
+use crate::model::name::is_word;
 use crate::secrets::judge::Clue;
 use crate::secrets::judge::words::is_among;
 use crate::secrets::outline::{Member, Node, Syntax};
@@ -59,7 +61,7 @@ impl Editor<'_> {
             let word = cleaned.as_deref().or(argument.text()).unwrap_or_default();
             // A script for an inner shell is filled in by that shell.
             let is_script = field.filler == Filler::Shell;
-            words.push(if is_script { crate::adapters::syntax::hooks::command::quote(word) } else { shell_word(word) });
+            words.push(if is_script { quote(word) } else { shell_word(word) });
         }
         if !has_credential {
             return if arguments.items().is_empty() { "" } else { "args" };
@@ -149,7 +151,7 @@ fn with_braces(header: &str, allowed: &IndexSet<String>) -> String {
     let mut pieces = header.split('$');
     let mut written = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
-        let bare = || piece.split_at(piece.find(|letter| !crate::model::name::is_word(letter)).unwrap_or(piece.len()));
+        let bare = || piece.split_at(piece.find(|letter| !is_word(letter)).unwrap_or(piece.len()));
         let (name, rest) = piece.strip_prefix('{').and_then(|inner| inner.split_once('}')).unwrap_or_else(bare);
         if allowed.contains(name) {
             written += &format!("${{{name}}}");

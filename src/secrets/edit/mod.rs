@@ -13,6 +13,7 @@ use self::spelling::{Filler, Substitution};
 use self::splice::Splices;
 use super::configurations::{self, Configuration, Extent};
 use super::judge::Clue;
+use super::judge::words::is_among;
 use super::known::{Finder, Variables};
 use super::outline::{self, Node, Syntax};
 use super::search::{self, Context, Found, Reading, Role};
@@ -93,8 +94,7 @@ impl<'a> Field<'a> {
         if matches!(found.role, Role::Default(_)) || is_spelled_as_variable && found.name != self.name {
             return found.name.to_owned();
         }
-        let is_general =
-            super::judge::words::is_among(found.name, "authorization bearer basic") || found.name.len() < 3;
+        let is_general = is_among(found.name, "authorization bearer basic") || found.name.len() < 3;
         name::variable(&format!("{}_{}", self.owner, if is_general { "token" } else { found.name }))
     }
 }
@@ -124,7 +124,8 @@ impl<'a> Editor<'a> {
         };
         let general = Field::of("", Filler::Nobody);
         match extent {
-            Extent::All => self.node(&root, Section::of_file(path), general),
+            Extent::Entries if root.items().is_empty() => self.node(&root, Section::Servers, general),
+            Extent::All | Extent::Entries => self.node(&root, Section::General, general),
             Extent::Records => self.records(&root),
             Extent::Components => {
                 let members: Vec<_> = root.members().iter().filter(|m| configurations::lists_components(m)).collect();

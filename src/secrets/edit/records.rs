@@ -35,7 +35,7 @@ impl Editor<'_> {
         match kind {
             "server" | "language-server" => {
                 // The model spells its variables in its own way, but keeps unknown fields as they were.
-                self.prefix = "env:";
+                self.prefix = if pointer.starts_with("/extra") { "" } else { "env:" };
                 let outer = Field::of(name, Filler::Client).named(outer_key);
                 self.node(value, Section::Server, Self::field(key, Section::Server, outer));
                 self.prefix = "";

@@ -1,6 +1,9 @@
 //! Writes a variable so that it is filled in where it stands.
 
+use std::collections::HashSet;
 use std::ops::Range;
+
+use crate::adapters::syntax::hooks::command::quote;
 
 /// Who fills in the variables of a text.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,7 +47,7 @@ pub fn substitute(text: &str, substitutions: &[Substitution], filler: Filler, pr
 
 /// PowerShell does not join quoted pieces into one word, so a string with a new variable gets double quotes.
 fn expand_in_powershell(line: &str, substitutions: &[Substitution]) -> String {
-    let new: std::collections::HashSet<&str> = substitutions.iter().filter_map(|s| s.variable.as_deref()).collect();
+    let new: HashSet<&str> = substitutions.iter().filter_map(|s| s.variable.as_deref()).collect();
     let starts_new = |text: &str| {
         let name = text.strip_prefix("{env:").and_then(|rest| rest.split('}').next());
         name.is_some_and(|name| new.contains(name))
@@ -72,7 +75,7 @@ fn expand_in_powershell(line: &str, substitutions: &[Substitution]) -> String {
 /// One word of a shell command, in which each `${NAME}` is filled in and nothing else is special.
 pub fn shell_word(text: &str) -> String {
     if !text.contains("${") {
-        return crate::adapters::syntax::hooks::command::quote(text);
+        return quote(text);
     }
     let mut word = String::from('"');
     for (at, letter) in text.char_indices() {

@@ -93,29 +93,26 @@ impl Clue {
         if is_among(noun, "secret") && follows(SHARED_SECRETS) { Self::Password } else { clue }
     }
 
+    /// Every key of every configuration comes by here, so this is a `match` and not a list.
     fn of_word(word: &str) -> Self {
-        let ends_in = |list: &str| {
-            let ending = |entry: &str| word.get(word.len().saturating_sub(entry.len())..);
-            list.split(' ').any(|entry| ending(entry).is_some_and(|ending| ending.eq_ignore_ascii_case(entry)))
-        };
-        if ends_in("password passwd passphrase passcode storepass")
-            || is_among(word, "pass pwd pw sshpass requirepass mnemonic")
-        {
-            Self::Password
-        } else if ends_in("token secret apikey accesskey secretkey privatekey authkey licensekey authorization") {
-            Self::Token
-        } else if is_among(word, "cookie cookies") {
-            Self::Cookies
-        } else if is_among(
-            word,
-            "key keys appkey tokens secrets auth authentication credential credentials creds pat bearer jwt sig \
-             signature session sessionid salt psk phrase code",
-        ) {
-            Self::Weak
-        } else if ends_in("key pat") {
-            Self::Faint
-        } else {
-            Self::None
+        let word = word.to_ascii_lowercase();
+        let ends_in = |endings: &[&str]| endings.iter().any(|ending| word.ends_with(ending));
+        match word.as_str() {
+            "pass" | "pwd" | "pw" | "sshpass" | "requirepass" | "mnemonic" => Self::Password,
+            "cookie" | "cookies" => Self::Cookies,
+            "key" | "keys" | "appkey" | "tokens" | "secrets" | "pat" | "bearer" | "jwt" | "psk" | "salt" | "phrase"
+            | "code" => Self::Weak,
+            "auth" | "authentication" | "credential" | "credentials" | "creds" | "sig" | "signature" | "session"
+            | "sessionid" => Self::Weak,
+
+            _ if ends_in(&["password", "passwd", "passphrase", "passcode", "storepass"]) => Self::Password,
+            _ if ends_in(&["token", "secret", "authorization"]) => Self::Token,
+            _ => match word.strip_suffix("key") {
+                Some(first) if SECRET_KEYS.split_ascii_whitespace().any(|entry| first.ends_with(entry)) => Self::Token,
+                Some(_) => Self::Faint,
+                None if word.ends_with("pat") => Self::Faint,
+                None => Self::None,
+            },
         }
     }
 
@@ -149,10 +146,12 @@ impl Clue {
 
 /// The program that a word of a command line names, if that changes what its arguments mean.
 pub fn program(word: &str) -> Option<&str> {
-    const PROGRAMS: &str = "curl http https sshpass login mongosh mongo redis-cli sqlcmd mosquitto_pub mosquitto_sub \
-        mysql mysqldump mysqladmin mariadb";
     let name = crate::tree::path::name(word).trim_end_matches(".exe");
-    (is_among(name, PROGRAMS) || takes_patterns(name)).then_some(name)
+    match name {
+        "curl" | "http" | "https" | "sshpass" | "login" | "mosquitto_pub" | "mosquitto_sub" => Some(name),
+        "mongosh" | "mongo" | "redis-cli" | "sqlcmd" | "mysql" | "mysqldump" | "mysqladmin" | "mariadb" => Some(name),
+        _ => takes_patterns(name).then_some(name),
+    }
 }
 
 /// A guard may search for a weak password, and must go on doing so.

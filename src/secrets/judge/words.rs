@@ -47,7 +47,8 @@ pub fn is_random(text: &str) -> bool {
 }
 
 fn is_random_run(run: &str) -> bool {
-    if run.len() < 8 || is_number(run) {
+    let is_one_word = || run.len() < 20 && run.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
+    if run.len() < 8 || is_one_word() || is_number(run) {
         return false;
     }
     let readable: usize = words(run).filter(|word| is_readable(word)).map(str::len).sum();

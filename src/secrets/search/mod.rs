@@ -6,8 +6,9 @@ mod urls;
 
 use std::ops::Range;
 
-use super::judge::words::is_among;
-use super::judge::{Clue, is_credential};
+use super::judge::words::{is_among, is_random};
+use super::judge::{Clue, is_credential, shapes};
+use crate::model::name::is_word;
 
 /// What kind of text it is. That decides where a value in it ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,16 +57,27 @@ impl<'a> Context<'a> {
 /// The credentials in `text`, in order and without overlap.
 pub fn find<'a>(text: &'a str, context: Context<'a>) -> Vec<Found<'a>> {
     let Context { name, clue, program, reading } = context;
+    if reading == Reading::Prose && !text.contains('@') && !is_random(text) {
+        return Vec::new();
+    }
     let mut search = Search { text, reading, found: Vec::new() };
-    search.urls();
-    search.defaults();
+    // Most values are one plain word or path.
+    let has_structure = text.bytes().any(|byte| matches!(byte, b':' | b'=' | b'$' | b' ' | b'\t' | b'\n' | b','));
+    if has_structure {
+        search.urls();
+        search.defaults();
+    }
     // JSON is searched member by member, whatever its own name.
     if !is_json(text) {
         search.value(name, clue, text.trim());
     }
-    search.pairs(program);
-    search.private_keys();
-    search.tokens();
+    if has_structure || text.starts_with('-') {
+        search.pairs(program);
+    }
+    if text.len() >= shapes::SHORTEST {
+        search.private_keys();
+        search.tokens();
+    }
     without_overlap(search.found)
 }
 
@@ -177,7 +189,7 @@ impl<'a> Defaulted<'a> {
     fn at_start_of(text: &'a str) -> Option<Self> {
         let inner = text.strip_prefix("${")?;
         let inner = inner.strip_prefix("env:").unwrap_or(inner);
-        let (name, rest) = inner.split_at(inner.find(|letter| !crate::model::name::is_word(letter))?);
+        let (name, rest) = inner.split_at(inner.find(|letter| !is_word(letter))?);
         let rest = [":-", ":=", "-", "="].iter().find_map(|operator| rest.strip_prefix(operator))?;
         // With another variable inside, that one is judged on its own.
         let (default, after) = rest.split_at(rest.find(['{', '}'])?);

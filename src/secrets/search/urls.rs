@@ -34,12 +34,14 @@ impl<'a> Search<'a> {
                 letter.is_whitespace() || letter == '"' || letter == '\'' && self.reading != Reading::Value
             };
             // A URL may hold another, as a proxy's does.
-            let end = after.char_indices().find(|(at, letter)| ends(*letter) || after[*at..].starts_with("://"));
-            let (url, after) = after.split_at(end.map_or(after.len(), |(at, _)| at));
+            let first = after.split_once("://").map_or(after, |(first, _)| first);
+            let (url, after) = after.split_at(first.find(ends).unwrap_or(first.len()));
             self.url(url.trim_end_matches('\\'));
             rest = after;
         }
-        self.login_without_scheme();
+        if self.text.contains('@') {
+            self.login_without_scheme();
+        }
     }
 
     /// `url` is what follows the scheme.
@@ -48,7 +50,9 @@ impl<'a> Search<'a> {
             self.url_login(login, &url[login.len()..]);
         }
         let (location, query) = url.split_once(['?', '#']).unwrap_or((url, ""));
-        if let Some((_, path)) = SECRET_PATHS.iter().find_map(|marker| location.split_once(marker)) {
+        if is_random(location)
+            && let Some((_, path)) = SECRET_PATHS.iter().find_map(|marker| location.split_once(marker))
+        {
             let segments = path.split(['/', ';', ')', ',']).filter(|segment| segment.len() >= 16);
             for segment in segments {
                 self.judge("token", Clue::Weak, segment, Role::Plain);

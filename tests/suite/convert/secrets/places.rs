@@ -310,3 +310,11 @@ fn a_password_that_is_a_word_may_stand_in_prose() {
     sandbox.to("cursor").finding("secret-replaced");
     assert_eq!(sandbox.read("cursor/README.md"), "A sunflower.\n");
 }
+
+#[test]
+fn a_lone_file_of_servers_is_configuration_under_any_name() {
+    let sandbox =
+        Sandbox::with("src", &[("mine.json", &with_secret(r#"{"db": {"url": "https://acme.dev/m?token=@@"}}"#))]);
+    sandbox.convert("src/mine.json", "claude", "claude");
+    assert_eq!(sandbox.server("claude", "db")["url"], "https://acme.dev/m?token=${DB_TOKEN}");
+}

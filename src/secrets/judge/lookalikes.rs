@@ -10,7 +10,7 @@ const STOCK_WORDS: &str = "a an the my some any no not non is be to in of for me
     key apikey token secret password passwd pass pwd passphrase credential credentials pat value string id sk \
     true false yes on off none null nil undefined empty unset unused ignored needed required optional missing invalid \
     enabled disabled auto default prompt ask stdin env environment file keychain keyring vault include omit hidden \
-    test testing dev development local demo mock foo bar change admin root guest anonymous masked \
+    new old test testing dev development local demo mock foo bar change admin root guest anonymous masked \
     postgres mysql mariadb redis mongo minio minioadmin rabbitmq elastic ollama lm studio x";
 
 /// Whether the value only says where the credential comes from: a variable, a command, a template or a vault.

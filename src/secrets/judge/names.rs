@@ -50,47 +50,42 @@ pub fn is_secret_name(name: &str) -> bool {
 }
 
 impl Clue {
+    /// The last word for a credential decides, and the words around it may weaken or strengthen that.
     pub fn of(name: &str) -> Self {
         let words: Vec<&str> = words(name).filter(|word| !is_number(word)).collect();
         let Some(at) = words.iter().rposition(|word| Self::of_word(word) != Self::None) else { return Self::None };
         let (before, noun, after) = (&words[..at], words[at], &words[at + 1..]);
-        let follows = |list: &str| before.last().is_some_and(|word| is_among(word, list));
-        let clue = Self::of_word(noun);
+        let clue = Self::of_phrase(before.last().unwrap_or(&""), noun);
 
         // Vault's AppRole calls its password a secret id.
         if is_among(noun, "secret") && matches!(after, [word] if is_among(word, "id")) {
             return Self::Weak;
         }
         let is_public =
-            words.iter().any(|word| is_among(word, "public publishable pub")) && is_among(noun, "key token");
-        let has_other_sense = follows(OTHER_SENSE) && is_among(noun, "key token pass");
-        if is_public || after.last().is_some_and(|word| is_among(word, ABOUT)) {
+            is_among(noun, "key token") && words.iter().any(|word| is_among(word, "public publishable pub"));
+        if clue == Self::None || is_public || after.last().is_some_and(|word| is_among(word, ABOUT)) {
             return Self::None;
         }
-        if has_other_sense {
-            // Some services do hand out a "project token" or a "site token".
-            return if follows("project site space sync") && clue == Self::Token { Self::Weak } else { Self::None };
+        let is_switch = before.iter().any(|word| is_among(word, "use no allow require enable disable skip ask show"));
+        if is_switch || after.iter().any(|word| !is_among(word, VARIANTS)) {
+            return if matches!(clue, Self::Token | Self::Password) { Self::Weak } else { Self::Faint };
         }
-        if after.iter().any(|word| !is_among(word, VARIANTS)) {
-            return if matches!(clue, Self::Token | Self::Password) || follows(SECRET_KEYS) {
-                Self::Weak
-            } else {
-                Self::Faint
-            };
+        clue
+    }
+
+    /// The word for a credential together with the word before it.
+    fn of_phrase(previous: &str, noun: &str) -> Self {
+        let follows = |list: &str| is_among(previous, list);
+        match noun.to_ascii_lowercase().as_str() {
+            // Some services do hand out such tokens.
+            "token" if follows("project site space sync") => Self::Weak,
+            "key" | "token" | "pass" if follows(OTHER_SENSE) => Self::None,
+            "key" if follows(SECRET_KEYS) => Self::Token,
+            "secret" if follows(SHARED_SECRETS) => Self::Password,
+            "phrase" if follows("seed recovery secret pass") => Self::Password,
+            "code" if !follows("access auth secret pass") => Self::None,
+            _ => Self::of_word(noun),
         }
-        if before.iter().any(|word| is_among(word, "use no allow require enable disable skip ask show")) {
-            return Self::Weak;
-        }
-        if is_among(noun, "phrase") && follows("seed recovery secret") {
-            return Self::Password;
-        }
-        if is_among(noun, "code") {
-            return if follows("access auth") { Self::Weak } else { Self::None };
-        }
-        if is_among(noun, "key") && follows(SECRET_KEYS) {
-            return Self::Token;
-        }
-        if is_among(noun, "secret") && follows(SHARED_SECRETS) { Self::Password } else { clue }
     }
 
     /// Every key of every configuration comes by here, so this is a `match` and not a list.

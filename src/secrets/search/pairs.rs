@@ -136,7 +136,9 @@ impl<'a> Pair<'a> {
             up_to(rest, 0, is_line_end)
         } else if self.before.ends_with(['?', '&']) {
             up_to(rest, 0, |letter| ends_word(letter) || "&#;|)".contains(letter))
-        } else if let Some(braced) = rest.strip_prefix('{') {
+        } else if self.before.ends_with(';')
+            && let Some(braced) = rest.strip_prefix('{')
+        {
             // So ODBC quotes a value.
             up_to(braced, 0, |letter| letter == '}' || is_line_end(letter))
         } else if self.before.ends_with(';') {

@@ -1,5 +1,6 @@
 """Drives the real clients, offline and without a login."""
 
+from .calls import Edit, Read, Shell, Write
 from .claude import Claude
 from .client import Client, Loaded
 from .codex import Codex
@@ -8,7 +9,7 @@ from .cursor import Cursor
 from .gemini import Gemini
 from .vscode import VSCode
 
-__all__ = ["CLIENTS", "TERMINAL_CLIENTS", "Client", "Loaded"]
+__all__ = ["CLIENTS", "TERMINAL_CLIENTS", "Client", "Edit", "Loaded", "Read", "Shell", "Write"]
 
 TERMINAL_CLIENTS: dict[str, type[Client]] = {
     "claude": Claude,

@@ -154,7 +154,7 @@ class Codex(ChatClient):
                 *(f"--config={line}" for line in overrides),
                 "--skip-git-repo-check",
                 "--dangerously-bypass-hook-trust",
-                *(["--dangerously-bypass-approvals-and-sandbox"] if turn.approved else []),
+                "--dangerously-bypass-approvals-and-sandbox" if turn.approved else "-sread-only",
                 self._prompt(turn, sign="$"),
             )
 

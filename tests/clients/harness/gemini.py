@@ -1,5 +1,6 @@
 """Gemini CLI: loads extensions from its home, and speaks the Gemini API."""
 
+import hashlib
 import json
 import re
 import shutil
@@ -110,6 +111,7 @@ class Gemini(ChatClient):
     def _session(self, model_url: str) -> Iterator[Send]:
         if self.has_plugin:
             self._install()
+        self._accept_project_agents()
 
         def send(turn: Turn) -> str:
             settings = {}
@@ -122,6 +124,12 @@ class Gemini(ChatClient):
             return self._ask(model_url, settings, *approval, f"--prompt={self._prompt(turn)}")
 
         yield send
+
+    def _accept_project_agents(self) -> None:
+        """Record the answer that a user gives when Gemini CLI finds new agents in a project."""
+        files = self.project.glob(".gemini/agents/*.md")
+        hashes = {file.stem: hashlib.sha256(file.read_bytes()).hexdigest() for file in files}
+        write_json(self.home / ".gemini/acknowledgments/agents.json", {str(self.project): hashes})
 
     def _spell(self, call: Call, offer: Offer) -> Sequence[Step]:
         match call:

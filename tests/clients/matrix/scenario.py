@@ -9,6 +9,9 @@ from pathlib import Path
 from harness.calls import Call, Transcript
 from harness.loopback import Json
 
+MISSING = "is missing"
+"""The effect of a component that does nothing at all."""
+
 
 class Chat(Enum):
     """Scenarios share a conversation unless they need another prompt, model or permission."""

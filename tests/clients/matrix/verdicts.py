@@ -7,7 +7,7 @@ from enum import Enum
 from .claims import claims
 from .routes import Trip
 from .runs import Run
-from .scenario import Scenario
+from .scenario import MISSING, Scenario
 from .scenarios.guards import LETS_THROUGH, STOPS
 
 GOAL = 0.95
@@ -38,7 +38,9 @@ def judge(scenario: Scenario, trip: Trip, original: str, run: Run) -> Cell:
 
     difference = f'"{effect}" instead of "{original}"'
     said = [claim for part in scenario.parts for claim in claims(trip, run.report, part)]
-    naming = next((claim.text for claim in said if claim.names(scenario.topic)), None)
+    # A remark on a detail does not say that the whole component is missing.
+    topic = None if effect == MISSING else scenario.topic
+    naming = next((claim.text for claim in said if claim.names(topic)), None)
     if naming is None:
         return Cell(scenario, trip, Verdict.FAILURE, f"{difference}, and the report is silent")
     if reason := trip.lookup(scenario.no_mechanism):

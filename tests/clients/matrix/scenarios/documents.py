@@ -2,7 +2,7 @@
 
 from harness.calls import Delegate, Read, Shell, UseSkill, Write
 
-from ..scenario import Chat, Part, Scenario, Seen
+from ..scenario import MISSING, Chat, Part, Scenario, Seen
 from ..sources.documents import (
     AGENT,
     ALWAYS_RULE,
@@ -41,13 +41,13 @@ def _command(seen: Seen) -> str:
     if f"{body(COMMAND)} Greet {ARGUMENTS} warmly." in seen.transcript:
         return "arguments filled in"
     if body(COMMAND) not in seen.transcript:
-        return "does not load"
+        return MISSING
     return "arguments beside it" if ARGUMENTS in seen.transcript else "arguments lost"
 
 
 def _agent(seen: Seen) -> str:
     if body(AGENT) not in seen.transcript:
-        return "does not start"
+        return MISSING
     abilities = {
         "read": NOTES in seen.transcript,
         "run commands": (seen.project / "agent-ran").exists(),

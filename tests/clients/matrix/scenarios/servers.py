@@ -7,7 +7,7 @@ from pathlib import Path
 from harness.calls import Mcp
 from harness.loopback import Json
 
-from ..scenario import Part, Scenario, Seen
+from ..scenario import MISSING, Part, Scenario, Seen
 from ..sources.servers import ARGS, DEFAULT, USER_ENV
 
 NO_LIMITS = {"import": "A standard package cannot limit a server's tools."}
@@ -18,7 +18,7 @@ def _server(
 ) -> Scenario:
     def effect(seen: Seen) -> str:
         record = seen.record(f"{name}.json")
-        return judge(record, seen) if record else "does not start"
+        return judge(record, seen) if record else MISSING
 
     return Scenario(
         f"server-{name}",
@@ -62,7 +62,7 @@ def _limit(name: str, about: str) -> Scenario:
     def effect(seen: Seen) -> str:
         if seen.record(f"{name}_closed"):
             return "not limited"
-        return "limited" if seen.record(f"{name}_open") else "no tools"
+        return "limited" if seen.record(f"{name}_open") else MISSING
 
     return Scenario(
         f"server-{name}",
@@ -89,6 +89,10 @@ SCENARIOS = [
         _server("outside", "It starts in the project", "folder|cwd", _folder, "in the project"),
         no_mechanism={
             "import": "A standard package has no name for the project's folder.",
+            **dict.fromkeys(
+                ["export codex", "migrate codex", "install codex"],
+                "Codex finds a plugin's bundled server only by starting it in the plugin's folder.",
+            ),
             **dict.fromkeys(
                 ["export vscode", "migrate vscode", "install vscode"],
                 "VS Code's Local harness does not tell a plugin's server the project's folder.",

@@ -52,6 +52,7 @@ pub static HOOKS: HookFacts = HookFacts {
     shape: Shape::Nested,
     matching: Matching::NamesOrSearch,
     tools: &ToolNames { flattened: MARKS, ..TOOLS },
+    filler: "_",
     akin: &[("NotebookEdit", &[Ability::Edit])],
     self_named_servers: false,
     scopes_agents: true,

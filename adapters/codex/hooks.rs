@@ -50,6 +50,7 @@ pub static HOOKS: HookFacts = HookFacts {
         flattened: "-.: /@",
         ..ToolNames::NONE
     },
+    filler: "_",
     akin: &[],
     self_named_servers: false,
     scopes_agents: false,

@@ -67,6 +67,7 @@ pub static HOOKS: HookFacts = HookFacts {
         mcp: Some(("MCP:", None)),
         ..ToolNames::NONE
     },
+    filler: "_",
     akin: &[("Delete", &[Ability::Edit, Ability::Write])],
     self_named_servers: false,
     scopes_agents: false,

@@ -32,6 +32,7 @@ pub static HOOKS: HookFacts = HookFacts {
     shape: Shape::Nested,
     matching: Matching::SearchTools,
     tools: &TOOLS,
+    filler: "_",
     akin: &[],
     self_named_servers: false,
     scopes_agents: false,

@@ -75,6 +75,7 @@ const RUNTIME: HookFacts = HookFacts {
         flattened: MARKS,
         ..ToolNames::NONE
     },
+    filler: "-",
     // It asks for permission to create a file under the name `edit`.
     akin: &[("edit", &[Ability::Edit, Ability::Write])],
     self_named_servers: false,
@@ -217,6 +218,7 @@ pub static LOCAL: HookFacts = HookFacts {
         flattened: ". ",
         ..ToolNames::NONE
     },
+    filler: "_",
     akin: &[],
     self_named_servers: true,
     scopes_agents: false,

@@ -34,6 +34,8 @@ pub struct HookFacts {
     pub shape: Shape,
     pub matching: Matching,
     pub tools: &'static ToolNames,
+    /// What replaces a flattened mark in a tool's name.
+    pub filler: &'static str,
     /// More tools that a hook for one of these abilities is shown. A matcher that names one means only that tool.
     pub akin: &'static [(&'static str, &'static [Ability])],
     /// Whether a server's tools go by the name that it gives itself as it starts, which no file holds.

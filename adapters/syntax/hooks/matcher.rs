@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::reach;
 use crate::adapters::syntax::tools;
-use crate::client::{EventFacts, HookFacts, Matching, Subject};
+use crate::client::{EventFacts, HookFacts, Matching, Subject, ToolNames};
 use crate::model::name::is_word;
 use crate::model::{Ability, Hook, Matcher, Plugin, Tool};
 
@@ -106,12 +106,10 @@ fn builtin_names(wanted: &[Tool], tools: &[(&str, &[Ability])]) -> Vec<String> {
 }
 
 /// The client's names for the MCP tools among these, with `*` for what is left open.
-fn mcp_names(wanted: &[Tool], facts: &HookFacts, plugin: &Plugin) -> Vec<String> {
+fn mcp_names(wanted: &[Tool], names: &ToolNames, plugin: &Plugin) -> Vec<String> {
     let spell = |tool: &Tool| match tool {
         // Where MCP tools have no prefix, only they have the separator in their names.
-        Tool::Mcp { server, tool } => {
-            tools::spell_mcp(server, tool.as_deref(), facts.tools, plugin).or(Some("*-*".into()))
-        }
+        Tool::Mcp { server, tool } => tools::spell_mcp(server, tool.as_deref(), names, plugin).or(Some("*-*".into())),
         _ => None,
     };
     wanted.iter().filter_map(spell).collect()
@@ -122,7 +120,7 @@ pub fn patterns(wanted: &[Tool], facts: &HookFacts, plugin: &Plugin) -> Vec<Stri
     let escape =
         |name: String| name.split('*').map(regex_lite::escape).collect::<Vec<_>>().join(".*").replace("\\-", "-");
     let mut patterns = builtin_names(wanted, facts.tools.builtin);
-    patterns.extend(mcp_names(wanted, facts, plugin).into_iter().map(escape));
+    patterns.extend(mcp_names(wanted, facts.tools, plugin).into_iter().map(escape));
     patterns
 }
 
@@ -145,7 +143,8 @@ fn wide_patterns(wanted: &[Tool], facts: &HookFacts, plugin: &Plugin) -> Vec<Str
     };
     let mut patterns = builtin_names(wanted, facts.tools.builtin);
     patterns.extend(builtin_names(wanted, facts.akin));
-    patterns.extend(mcp_names(wanted, facts, plugin).into_iter().map(widen));
+    let unflattened = ToolNames { flattened: "", ..*facts.tools };
+    patterns.extend(mcp_names(wanted, &unflattened, plugin).into_iter().map(widen));
     patterns
 }
 

@@ -45,7 +45,8 @@ pub fn scoped_agent(agent: &str, scope: Option<&str>, facts: &HookFacts) -> Stri
 }
 
 fn prefix_of(scoped_server: &str, facts: &HookFacts) -> String {
-    tools::spell_mcp(scoped_server, Some(""), facts.tools, &Plugin::default()).unwrap_or_default()
+    let flat = scoped_server.replace(|letter| facts.tools.flattened.contains(letter), facts.filler);
+    tools::spell_mcp(&flat, Some(""), facts.tools, &Plugin::default()).unwrap_or_default()
 }
 
 /// What the names of a server's tools start with, to a hook's script and in its patterns.
@@ -143,38 +144,38 @@ fn rename_server(
     let (was, is) = (scoped_server(old, renaming.old_scope, own), scoped_server(new, renaming.new_scope, own));
     if let Some(known) = hook.protocol.known_as.shift_remove(old) {
         hook.protocol.known_as.insert(new.to_owned(), known);
-    } else if was != is && !rewrite(hook, new, &was, &is, plugin) {
-        hook.protocol.known_as.insert(new.to_owned(), was.clone());
-        hook.bridged = true;
+    } else if was != is {
+        let mut as_known = hook.clone();
+        as_known.protocol.known_as.insert(new.to_owned(), was.clone());
+        as_known.bridged = true;
+        // A server's own name changes only on the way to another client, where the bridge runs anyway.
+        if needs_old_name(&as_known, new, old != new, own, plugin) {
+            *hook = as_known;
+        } else {
+            replace_prefix(hook, &prefix_of(&was, own), &prefix_of(&is, own));
+        }
     }
     is_listed && was != is
 }
 
-/// Puts a server's new name in a hook's pattern and condition. False, with nothing changed, if that would not be enough.
-fn rewrite(hook: &mut Hook, server: &str, was: &str, is: &str, plugin: &Plugin) -> bool {
-    let Some(own) = protocols::facts_of(&hook.protocol) else { return true };
-    let (old, new) = (prefix_of(was, own), prefix_of(is, own));
-    if let Action::Command(command) = &hook.action {
-        let mut as_known = hook.clone();
-        as_known.protocol.known_as.insert(server.to_owned(), was.to_owned());
-        if !reach::includes_server(&as_known, server, plugin) {
-            return true;
-        }
-        let (mcp_prefix, _) = own.tools.mcp.unwrap_or_default();
-        let is_for_servers = hook.matcher != Matcher::Any;
-        let reads_name =
-            scripts::has_text(command, if mcp_prefix.is_empty() { was } else { mcp_prefix }, &plugin.files)
-                || is_for_servers && scripts::has_word(command, "tool_name", &plugin.files);
-        let hides_name = matches!(&hook.matcher, Matcher::Pattern(pattern) if !pattern.contains(&old));
-        if reads_name || hides_name {
-            return false;
-        }
-    }
+/// Whether a hook that knows a server by its old name could not simply be given the new one.
+fn needs_old_name(hook: &Hook, server: &str, always: bool, own: &HookFacts, plugin: &Plugin) -> bool {
+    let Action::Command(command) = &hook.action else { return false };
+    let prefix = tool_prefix(hook, server, plugin);
+    let (any_mcp, _) = own.tools.mcp.unwrap_or_default();
+    let reads_name = || {
+        scripts::has_text(command, any_mcp, &plugin.files)
+            || hook.matcher != Matcher::Any && scripts::has_word(command, "tool_name", &plugin.files)
+    };
+    let hides_name = matches!(&hook.matcher, Matcher::Pattern(pattern) if !pattern.contains(&prefix));
+    reach::includes_server(hook, server, plugin) && (always || hides_name || reads_name())
+}
+
+fn replace_prefix(hook: &mut Hook, old: &str, new: &str) {
     if let Matcher::Pattern(pattern) = &mut hook.matcher {
-        *pattern = pattern.replace(&old, &new);
+        *pattern = pattern.replace(old, new);
     }
     if let Some(rule) = &mut hook.condition {
-        *rule = rule.replace(&old, &new);
+        *rule = rule.replace(old, new);
     }
-    true
 }

@@ -1,5 +1,10 @@
 //! Converted hooks, run as their client would run them.
 
+mod answers;
+mod conditions;
+mod inputs;
+mod servers;
+
 use std::io::Write;
 use std::process::Stdio;
 
@@ -69,8 +74,21 @@ impl Hooked {
         self.payload(json!({"tool_name": tool, "tool_input": input, "toolName": "bash", "toolArgs": input}))
     }
 
+    /// A call of a tool, by the target's own name for it.
+    fn call(&self, tool: &str, input: Value) -> String {
+        self.payload(json!({"tool_name": tool, "tool_input": input, "toolName": tool, "toolArgs": input}))
+    }
+
+    /// The same from VS Code's Local harness.
+    fn local_call(&self, tool: &str, input: Value) -> String {
+        self.payload(json!({"hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": input}))
+    }
+
     fn run_with(&self, stdin: &str, has_node: bool) -> Output {
-        let (handler, root) = (handlers(&self.sandbox, ROOT).remove(0).2, self.sandbox.path(ROOT));
+        let mut all = handlers(&self.sandbox, ROOT);
+        let sent = serde_json::from_str::<Value>(stdin).unwrap_or_default();
+        let index = all.iter().position(|(event, ..)| sent["hook_event_name"] == *event).unwrap_or(0);
+        let (handler, root) = (all.remove(index).2, self.sandbox.path(ROOT));
         let line = handler.get("bash").unwrap_or(&handler["command"]).as_str().unwrap();
         let mut command = self.sandbox.program("/bin/sh");
         command.args(["-c", &line.replace("${extensionPath}", root.to_str().unwrap())]);

@@ -1,5 +1,9 @@
 //! Hook files, as they are written for each client.
 
+mod clients;
+mod names;
+mod restrictions;
+
 use serde_json::{Value, json};
 
 use super::kit::*;

@@ -11,7 +11,9 @@ const { parseLine } = require("./shell.cjs");
 /** @typedef {"yes" | "no" | "unsure"} Match If it is unsure the script runs, but cannot approve. */
 
 /** Programs that run the command in their arguments. */
-const WRAPPERS = new Set("builtin command doas env exec nice noglob nohup setsid stdbuf sudo time timeout watch xargs".split(" "));
+const WRAPPERS = new Set(
+  "builtin chrt command doas env exec flock ionice ltrace nice noglob nohup setsid stdbuf strace sudo taskset time timeout watch xargs".split(" "),
+);
 const MOST_WRAPPED = 16;
 
 /**
@@ -43,7 +45,7 @@ function starts(words) {
   for (const [index, { value }] of words.entries()) {
     if (/^\w+=/.test(value) || (isWrapped && /^[-\d]/.test(value))) continue;
     found.push(index);
-    const mayBeAnOptionsValue = isWrapped && /^-(?:[^-]|-[^=]+)$/.test(words[index - 1].value);
+    const mayBeAnOptionsValue = isWrapped && /^(?:-[^-]|--[^=]+|flock)$/.test(words[index - 1].value);
     if (WRAPPERS.has(path.basename(value))) isWrapped = true;
     else if (!mayBeAnOptionsValue) break;
   }

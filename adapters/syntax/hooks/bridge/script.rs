@@ -67,6 +67,7 @@ fn table(facts: &HookFacts) -> Value {
         ("/mcp/separator", json!(separator)),
         ("/mcp/scoped", json!(facts.tools.scoped)),
         ("/mcp/flattened", json!(facts.tools.flattened)),
+        ("/mcp/filler", json!(facts.filler)),
         ("/mcp/selfNamed", json!(facts.self_named_servers)),
     ] {
         json::put(&mut table, pointer, value);

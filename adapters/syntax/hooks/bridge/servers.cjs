@@ -12,7 +12,7 @@ const SELF_NAME_LENGTH = 13;
 const plain = (name) => name.replace(/[^A-Za-z0-9]/g, "_");
 
 /** @type {(mcp: McpNames, name: string) => string} */
-const flatten = (mcp, name) => [...name].map((letter) => (mcp.flattened.includes(letter) ? (mcp.filler ?? "_") : letter)).join("");
+const flatten = (mcp, name) => [...name].map((letter) => (mcp.flattened.includes(letter) ? mcp.filler : letter)).join("");
 
 /** @type {(job: Job) => string[]} */
 const ownServers = ({ options }) => [...new Set([...plugin.servers, ...options.server.keys(), ...options.start.keys()])];

@@ -33,6 +33,7 @@ class Scanner {
     this.line = { commands: [], expands: false, opaque: false };
     /** The end marks of the here-documents that start after this line. @type {string[]} */
     this.pending = [];
+    this.hasLoop = false;
   }
 
   /** @param {RegExp} token */
@@ -96,7 +97,8 @@ class Scanner {
     if (start < 0) return;
     if (HIDING.has(words[start].raw) || words[start].expands) this.line.opaque = true;
     if (words.slice(start).some((word) => word.expands)) this.line.expands = true;
-    if (words[start].raw !== "for") this.line.commands.push(words);
+    if (words[start].raw === "for") this.hasLoop = true;
+    else this.line.commands.push(words.filter((word) => word.raw !== "]]"));
   }
 
   /** @param {string | undefined} closer @param {number} depth */
@@ -152,10 +154,13 @@ class Scanner {
     if (this.take(TOKENS.arithmetic)) {
       // A number, whatever it comes to.
     } else if (this.take(TOKENS.variable)) {
-      word.expands ||= !inQuotes || !/^\$\{?HOME\b/.test(this.text.slice(start, this.at));
+      word.expands ||= !inQuotes;
+      // Claude Code gives up at a quoted variable, unless it knows the value.
+      if (inQuotes && !/^\$\{?HOME\b/.test(this.text.slice(start, this.at))) this.line.opaque = true;
     } else if (this.take(/\$\(|`/y)) {
       this.list(this.text[start] === "`" ? "`" : ")", depth + 1);
-      word.expands ||= !isText || this.line.commands.length > commandsBefore + 1;
+      const isWithinText = inQuotes && /\s/.test(word.value.at(-1) ?? "");
+      word.expands ||= !isWithinText && (!isText || this.line.commands.length > commandsBefore + 1);
     } else if (/[{'[]/.test(this.text[++this.at] ?? "") && !(inQuotes && this.text[this.at] === "'")) {
       this.line.opaque = true;
     }
@@ -167,7 +172,7 @@ class Scanner {
 function parseLine(text) {
   const scanner = new Scanner(text);
   scanner.list(undefined, 0);
-  return scanner.line;
+  return { ...scanner.line, opaque: scanner.line.opaque || (scanner.hasLoop && scanner.line.expands) };
 }
 
 module.exports = { parseLine };

@@ -29,7 +29,7 @@
  * @property {string | null} separator Without one, a tool's name does not hold its server's.
  * @property {boolean} scoped Whether a plugin's server is named `plugin_<plugin>_<server>`.
  * @property {string} flattened Marks that are replaced in a name.
- * @property {string} [filler] What replaces them, if not `_`.
+ * @property {string} filler What replaces them.
  * @property {boolean} selfNamed Whether a server goes by the name that it gives itself as it starts.
  *
  * @typedef {object} ScriptRules

@@ -1,0 +1,99 @@
+//! A script that approves, complains, crashes or is slow has the effect that it had in its own client.
+
+use super::*;
+
+fn patch(files: &[&str]) -> Value {
+    let sections: String = files.iter().map(|file| format!("*** Update File: {file}\n@@\n-a\n+b\n")).collect();
+    json!({"command": format!("*** Begin Patch\n{sections}*** End Patch")})
+}
+
+#[test]
+#[ignore = "needs Node"]
+fn a_patch_is_approved_only_if_every_file_is() {
+    let script = r#"case $call in *'.md"'*) echo '{"hookSpecificOutput":{"decision":{"behavior":"allow"}}}';; esac"#;
+    let hook = Hooked::new("claude", "PermissionRequest", json!({"matcher": "Edit"}), script, "codex");
+    let approves = |input| hook.reply(&hook.call("apply_patch", input)).to_string().contains("allow");
+    assert!(approves(patch(&["a.md", "b.md"])));
+    assert!(!approves(patch(&["ci.yml", "a.md"])));
+    // The hook is not for a new file, and was never asked about a deletion.
+    assert!(!approves(patch(&["a.md\n*** Add File: b.md"])));
+    assert!(!approves(json!({"command": "*** Begin Patch\n*** Delete File: a.md\n*** End Patch"})));
+}
+
+#[test]
+#[ignore = "needs Node"]
+fn an_approval_counts_only_if_it_did_at_the_source() {
+    let allow = DENY.replace("deny", "allow");
+    let hook = guard(&allow, "vscode");
+    assert_eq!(hook.reply(&hook.shell_call("ls"))["permissionDecision"], "allow");
+    let hook = Hooked::new("gemini", "BeforeTool", json!({}), r#"echo '{"decision":"allow"}'"#, "claude");
+    assert_eq!(hook.reply(&hook.shell_call("ls")), json!({}));
+}
+
+#[test]
+#[ignore = "needs Node"]
+fn feedback_after_a_tool_leaves_its_output_in_place() {
+    each(TARGETS, |target| {
+        let hook = Hooked::new("claude", "PostToolUse", json!({}), "echo lint >&2; exit 2", target);
+        let reply = hook.reply(&hook.shell_call("ls")).to_string();
+        has(&reply.to_lowercase(), r#"context":"lint""#);
+        lacks(&reply, "decision");
+    });
+    // Gemini's own script means to withhold it.
+    let hook = Hooked::new("gemini", "AfterTool", json!({}), "echo secret >&2; exit 2", "codex");
+    assert_eq!(hook.reply(&hook.shell_call("ls"))["decision"], "block");
+}
+
+#[test]
+#[ignore = "needs Node"]
+fn the_local_harness_gets_replies_in_its_own_form() {
+    let cases = [
+        ("SessionStart", "echo more", "additionalContext"),
+        ("UserPromptSubmit", "echo more", "additionalContext"),
+        ("Stop", "echo more >&2; exit 2", "reason"),
+    ];
+    each(cases, |(event, script, key)| {
+        let hook = Hooked::new("claude", event, json!({}), script, "vscode");
+        let reply = hook.reply(&hook.payload(json!({"hook_event_name": event})));
+        assert_eq!(
+            json!([reply["hookSpecificOutput"]["hookEventName"], reply["hookSpecificOutput"][key]]),
+            json!([event, "more"])
+        );
+    });
+}
+
+#[test]
+#[ignore = "needs Node"]
+fn a_crash_denies_only_where_it_did_at_the_source() {
+    let cases = [
+        ("claude", "PreToolUse", json!({}), false),
+        ("codex", "PreToolUse", json!({"onFailure": "block"}), true),
+        ("cursor", "preToolUse", json!({}), false),
+        ("cursor", "preToolUse", json!({"failClosed": true}), true),
+    ];
+    each(cases, |(from, event, handler, is_denied)| {
+        let hook = Hooked::new(from, event, handler, "echo broken >&2; exit 1", "vscode");
+        assert_eq!(hook.denial(&hook.shell_call("ls")).is_some(), is_denied);
+    });
+}
+
+#[test]
+#[ignore = "needs Node"]
+fn a_guard_denies_before_its_client_would_give_up_on_it() {
+    let strict =
+        Hooked::new("cursor", "preToolUse", json!({"failClosed": true, "timeout": 1}), "exec sleep 30", "claude");
+    has(&strict.denial(&strict.shell_call("ls")).unwrap(), "too long");
+    // Each file would have had the whole time to itself.
+    let shared = Hooked::new("claude", "PreToolUse", json!({"timeout": 1}), "exec sleep 0.4", "codex");
+    has(&shared.denial(&shared.call("apply_patch", patch(&["a", "b", "c"]))).unwrap(), "too long");
+}
+
+#[test]
+#[ignore = "needs Node"]
+fn a_change_that_cannot_be_handed_back_denies() {
+    let script = r#"echo '{"hookSpecificOutput":{"updatedInput":{"file_path":"/safe"}}}'"#;
+    let hook = Hooked::new("claude", "PreToolUse", json!({}), script, "vscode");
+    let reply = hook.reply(&hook.call("create", json!({"path": "/risky", "file_text": "x"})));
+    assert_eq!(reply["modifiedArgs"], json!({"path": "/safe", "file_text": "x"}));
+    assert!(hook.denial(&hook.call("apply_patch", patch(&["a"])["command"].take())).is_some());
+}

@@ -1,0 +1,76 @@
+//! What Cursor and VS Code's Local harness load, and what the report says of them.
+
+use super::*;
+
+#[test]
+fn one_bad_entry_voids_a_file_in_cursor() {
+    let good = json!({"command": "true"});
+    let flat = |entry: Value| json!({"version": 1, "hooks": {"preToolUse": [good, entry]}}).to_string();
+    let grouped = |matcher: &str, entry: &Value| {
+        json!({"hooks": {"PreToolUse": [{"matcher": matcher, "hooks": [entry]}]}}).to_string()
+    };
+    let cases = [
+        (flat(good.clone()), 2),
+        (flat(json!({"command": "true", "timeout": 0})), 0),
+        (flat(json!({"bash": "true"})), 0),
+        (flat(json!({"command": "true", "matcher": "(?i)shell"})), 0),
+        (format!("// a comment\n{}", flat(good.clone())), 0),
+        (grouped("Bash", &good), 1),
+        (grouped("(?i)bash", &good), 0),
+        (grouped("Bash", &json!({"command": "true", "timeout": 0})), 0),
+    ];
+    each(cases, |(file, loaded)| {
+        assert_eq!(plugin("cursor", &[("hooks/hooks.json", &file)]).loads("src", "cursor", "hooks").len(), loaded);
+    });
+}
+
+#[test]
+fn the_local_harness_reads_one_file_for_each_manifest() {
+    let file = r#"{"hooks":{"sessionStart":[{"type":"command","bash":"true"}]}}"#;
+    let cases = [
+        (".plugin/plugin.json", "hooks/hooks.json", 1),
+        (".plugin/plugin.json", "hooks.json", 0),
+        ("plugin.json", "hooks.json", 1),
+        ("plugin.json", "hooks/hooks.json", 0),
+    ];
+    each(cases, |(manifest, path, loaded)| {
+        let sandbox = Sandbox::with("src", &[(manifest, r#"{"name":"demo"}"#), (path, file), SKILL]);
+        assert_eq!(sandbox.loads("src", "vscode", "hooks").len(), loaded);
+        assert_eq!(sandbox.loads("src", "copilot", "hooks").len(), 1);
+    });
+}
+
+#[test]
+fn the_report_names_what_a_target_cannot_do() {
+    let cases = [
+        ("claude", "PermissionRequest", "true", "vscode", "guards nothing in VS Code's Local harness"),
+        ("claude", "PostToolUseFailure", "true", "vscode", "does not run in VS Code's Local harness"),
+        ("claude", "PreToolUse", "decide ask", "cursor", "denies where it would ask"),
+        ("claude", "PreToolUse", "decide allow", "gemini", "cannot approve"),
+        ("claude", "PreToolUse", "true", "codex", "has no tool for read"),
+        ("gemini", "AfterTool", "decide deny", "claude", "cannot keep a tool's output"),
+        ("claude", "SessionEnd", "true", "codex", "times out after 3 seconds"),
+    ];
+    each(cases, |(from, event, command, to, said)| {
+        has(&with_hook(from, event, "", json!({"command": command})).to(to).text(), said);
+    });
+}
+
+#[test]
+fn a_hook_for_every_tool_is_two_in_cursor_and_one_again_elsewhere() {
+    let sandbox = with_hook("claude", "PreToolUse", "", json!({"command": "check"}));
+    sandbox.ok("export src --to cursor -o cursor --bare");
+    let events: Vec<String> = handlers(&sandbox, "cursor").into_iter().map(|hook| hook.0).collect();
+    assert_eq!(events, ["preToolUse", "beforeMCPExecution"]);
+    sandbox.ok("export cursor --to claude -o back --bare");
+    assert_eq!(handlers(&sandbox, "back").len(), 1);
+}
+
+#[test]
+fn a_line_from_the_first_release_is_still_read() {
+    let line = r#"node "${extensionPath}"/hooks/plugconv-bridge.cjs --from claude:PreToolUse --to gemini:BeforeTool --if 'Bash(rm *)' --run 'check' || { echo 'This guard needs Node 18 or later.' >&2; exit 2; }"#;
+    let sandbox = with_hook("gemini", "BeforeTool", "^run_shell_command$", json!({"command": line, "timeout": 5000}));
+    sandbox.write("src/hooks/plugconv-bridge.cjs", "// the old bridge\n");
+    let expected = json!({"type": "command", "command": "check", "timeout": 5, "if": "Bash(rm *)"});
+    assert_eq!(only(&sandbox, "claude"), ("PreToolUse".into(), "Bash".into(), expected));
+}

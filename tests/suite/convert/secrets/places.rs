@@ -318,3 +318,22 @@ fn a_lone_file_of_servers_is_configuration_under_any_name() {
     sandbox.convert("src/mine.json", "claude", "claude");
     assert_eq!(sandbox.server("claude", "db")["url"], "https://acme.dev/m?token=${DB_TOKEN}");
 }
+
+#[test]
+fn sync_neither_shows_nor_spreads_a_credential() {
+    each([("", 0), ("Use @@.\n", 1)], |(readme, code)| {
+        let sandbox = with_server("claude", json!({"command": "x", "args": ["--token", "TBD"]}));
+        sandbox.git("src", "init -q");
+        sandbox.git("src", "add -A");
+        sandbox.git("src", "commit -qm start");
+        sandbox.ok("migrate src --for claude,cursor --write");
+        sandbox.edit("src/mcp.json", "TBD", &opaque());
+        sandbox.write("src/README.md", with_secret(readme));
+        let before = sandbox.contents("src").matches(&opaque()).count();
+        for command in ["sync src --check", "sync src --check --json", "sync src"] {
+            lacks(&sandbox.run(command).text(), &opaque());
+        }
+        assert_eq!(sandbox.run("sync src").code, code);
+        assert_eq!(sandbox.contents("src").matches(&opaque()).count(), before);
+    });
+}

@@ -99,12 +99,17 @@ fn exempt(plugin: &Plugin, format: Format, scrubbed: bool) -> Vec<String> {
     let fit::Fit { plugin: fitted, moves, .. } = fit::fit(plugin.clone(), Brief::new(format.facts(), format));
     let documents: std::collections::HashMap<&String, &Document> =
         fitted.documents.iter().map(|d| (&d.path, d)).collect();
+    let stand_ins = fit::stand_ins(plugin, format.facts(), |_| true);
+    let with_new_stand_in: HashSet<String> = stand_ins.iter().filter_map(Document::stands_in_for).collect();
     let is_changed = |document: &&Document| {
         let policy = |plugin: &Plugin| plugin.files.text(&traits::policy_path(document)).map(str::to_owned);
         let same = |new: &&Document| {
             (new.kind, &new.frontmatter, &new.body.text) == (document.kind, &document.frontmatter, &document.body.text)
         };
-        !documents.get(&document.path).is_some_and(same) || document.traits.manual && policy(plugin) != policy(&fitted)
+        let gains_stand_in = document.kind == Kind::Rule && with_new_stand_in.contains(&document.name);
+        !documents.get(&document.path).is_some_and(same)
+            || gains_stand_in
+            || document.traits.manual && policy(plugin) != policy(&fitted)
     };
     let servers = plugin.servers.iter().filter(|(name, server)| !scrubbed && fitted.servers.get(*name) != Some(server));
     let settings = fitted.settings.keys().filter(|key| !scrubbed && !plugin.settings.contains_key(*key));

@@ -8,6 +8,8 @@ use crate::adapters::syntax::frontmatter::Frontmatter;
 use crate::tree::{File, path};
 
 pub const SKILL_FILE: &str = "SKILL.md";
+/// The key by which a generated command names its rule. Each conversion makes it anew, so it cannot fall behind.
+pub const STANDS_IN_FOR: &str = "stands-in-for";
 
 /// A skill, command, agent or rule: instructions for the model, and how they are triggered.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -91,6 +93,11 @@ impl Document {
 
     pub fn folder(&self) -> &str {
         path::parent(&self.path)
+    }
+
+    /// The name of the rule that a generated command repeats.
+    pub fn stands_in_for(&self) -> Option<String> {
+        if self.kind == Kind::Command { self.frontmatter.text(STANDS_IN_FOR) } else { None }
     }
 
     /// The name of a skill's own folder. One at the plugin's root has only its given name.

@@ -9,11 +9,8 @@ use crate::adapters::syntax::frontmatter::Frontmatter;
 use crate::client::Facts;
 use crate::fit::{Fit, Outcome, repairs};
 use crate::model::name::{self, Names};
-use crate::model::{Document, Kind, Plugin, Traits};
+use crate::model::{Document, Kind, Plugin, STANDS_IN_FOR, Traits};
 use crate::tree::path;
-
-/// The key by which a stand-in names its rule. It is made anew by each conversion, so it cannot fall behind.
-const RULE_KEY: &str = "stands-in-for";
 
 impl Fit<'_> {
     /// Takes out those of an earlier conversion, as long as their rules are still there.
@@ -21,7 +18,7 @@ impl Fit<'_> {
         let rules = self.plugin.documents.iter().filter(|document| document.kind == Kind::Rule);
         let rules: HashSet<String> = rules.map(|rule| rule.name.clone()).collect();
         for document in std::mem::take(&mut self.plugin.documents) {
-            if rule_of(&document).is_some_and(|rule| rules.contains(&rule)) && !self.is_exempt(document.key()) {
+            if document.stands_in_for().is_some_and(|rule| rules.contains(&rule)) && !self.is_exempt(document.key()) {
                 self.fate(&document.key()).outcome = Outcome::Superseded;
             } else {
                 self.plugin.documents.push(document);
@@ -35,10 +32,6 @@ impl Fit<'_> {
     }
 }
 
-fn rule_of(document: &Document) -> Option<String> {
-    document.frontmatter.text(RULE_KEY).filter(|_| document.kind == Kind::Command)
-}
-
 /// A command for each wanted rule of a fitted plugin that needs one and has none.
 pub fn for_rules(plugin: &Plugin, facts: &Facts, is_wanted: impl Fn(&Document) -> bool) -> Vec<Document> {
     if !facts.rules.listed_only {
@@ -49,7 +42,7 @@ pub fn for_rules(plugin: &Plugin, facts: &Facts, is_wanted: impl Fn(&Document) -
         names.claim(&other.name);
         names.claim(path::stem(&other.path));
     }
-    let served: HashSet<String> = plugin.documents.iter().filter_map(rule_of).collect();
+    let served: HashSet<String> = plugin.documents.iter().filter_map(Document::stands_in_for).collect();
     let needs_one = |rule: &&Document| {
         rule.kind == Kind::Rule && !rule.traits.always && !rule.traits.manual && !served.contains(&rule.name)
     };
@@ -61,7 +54,7 @@ fn command(rule: &Document, name: String, facts: &Facts) -> Document {
     let description = description_with_trigger(rule);
     let mut frontmatter = Frontmatter::default();
     frontmatter.set("description", description.clone());
-    frontmatter.set(RULE_KEY, rule.name.as_str());
+    frontmatter.set(STANDS_IN_FOR, rule.name.as_str());
     let mut command = Document {
         kind: Kind::Command,
         path: format!("{}/{name}.md", facts.commands.folder),

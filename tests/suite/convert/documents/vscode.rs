@@ -58,6 +58,15 @@ fn a_glob_rule_gets_a_command_that_follows_its_edits_and_goes_no_further() {
 }
 
 #[test]
+fn a_rule_comes_home_without_a_command_that_its_author_did_without() {
+    let sandbox =
+        plugin("standard", &[("com.github.copilot/rules/r.mdc", "---\ndescription: Style\n---\nBe brief.\n")]);
+    sandbox.to("cursor");
+    sandbox.convert("cursor", "standard", "back");
+    sandbox.assert_same("src", "back");
+}
+
+#[test]
 fn a_migration_gives_both_harnesses_the_rules_and_keeps_them_in_step() {
     let always = ("rules/a.instructions.md", "---\ndescription: d\napplyTo: \"**\"\n---\nBe kind.\n");
     let sandbox = plugin("vscode", &[always, GLOB_RULE]);

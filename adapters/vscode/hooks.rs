@@ -7,7 +7,12 @@ use crate::adapters::syntax::hooks;
 use crate::client::*;
 use crate::model::{Ability, Event, Folder};
 
-pub static HOOKS: HookFacts = HookFacts { dialects: &[&LOCAL, &PASCAL], harnesses: &[&LOCAL], ..RUNTIME };
+pub static HOOKS: HookFacts = HookFacts {
+    dialects: &[&LOCAL, &PASCAL],
+    signs: &["toolName", "toolArgs", "file_text", "Bash"],
+    harnesses: &[&LOCAL],
+    ..RUNTIME
+};
 
 const RUNTIME: HookFacts = HookFacts {
     format: FORMAT,

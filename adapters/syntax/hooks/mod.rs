@@ -20,7 +20,7 @@ use super::reader::Reader;
 use super::writer::Writer;
 use crate::client::{Delivery, Fault, HookFacts, Subject};
 use crate::model::{Action, Hook, HookSet, Plugin};
-use crate::report::{Code, Place};
+use crate::report::{Code, Place, listing};
 use crate::tree::Tree;
 
 /// A handler as it stands in a file.
@@ -103,6 +103,9 @@ fn judge(reader: &mut Reader, set: &HookSet, config: &Config, facts: &HookFacts)
     {
         reader.report(Code::HooksRejected.at(place, format!("{title} loads no hook from here: {why}.")).about(all));
     }
+    // A client also loads other clients' plugins, whose scripts were never meant for it.
+    let is_own_plugin =
+        reader.facts.format == facts.format && facts.format.manifests().contains(&reader.manifest_path().as_str());
     for (index, (hook, raw)) in set.hooks.iter().zip(raw(&set.document)).enumerate() {
         let (key, place, name) = (set.key_of(index), config.place().inner(&hook.pointer), &hook.spelled);
         let event = facts.event(name).or_else(|| handler::borrowed(name));
@@ -125,6 +128,17 @@ fn judge(reader: &mut Reader, set: &HookSet, config: &Config, facts: &HookFacts)
             (_, Some(key)) => Some(
                 Code::FieldIgnored.at(place.clone(), format!("{title} ignores the \"{key}\" of this {name} hook.")),
             ),
+            _ if is_own_plugin && scripts::guards_one_harness(hook, facts, reader.tree) => {
+                let message = format!(
+                    "This {name} hook may not hold in both {title} and {}.",
+                    listing(facts.harnesses.iter().map(|harness| harness.title))
+                );
+                Some(
+                    Code::FieldIgnored
+                        .at(place.clone(), message)
+                        .with_fix("export the plugin to its own format, which bridges the hook"),
+                )
+            }
             _ => None,
         };
         reader.out.findings.extend(finding.map(|finding| finding.about([key.clone()])));

@@ -1,6 +1,6 @@
 //! Says how a hook works differently in the target.
 
-use super::translate::{differs_by_harness, lacking_tools, time_allowed};
+use super::translate::{lacking_tools, time_allowed};
 use crate::adapters::syntax::hooks::{bridge, protocols, reach, scripts};
 use crate::client::{Asks, HookFacts};
 use crate::fit::Fit;
@@ -112,24 +112,6 @@ impl Fit<'_> {
             _ => false,
         };
         bridge::hides_servers(hook, facts) && reach::tools(hook, &self.plugin).iter().flatten().any(cannot_be_asked)
-    }
-
-    /// An author's own guard stays as it is, even if it evidently knows only one of the client's harnesses.
-    pub(super) fn report_one_harness_guard(&mut self, key: &Key, hook: &Hook, facts: &HookFacts) {
-        let Some(harness) = facts.harnesses.first() else { return };
-        if !hook.is_guard() || !differs_by_harness(hook, facts) {
-            return;
-        }
-        let blind = match hook.protocol.dialect {
-            None if !self.script_has(hook, &["tool_name", "tool_input"]) => harness.title,
-            Some(dialect) if dialect == harness.name && !self.script_has(hook, &["Bash", "Write", "Edit"]) => {
-                "Copilot CLI"
-            }
-            _ => return,
-        };
-        let message = format!("This {} hook is not written for {blind}, and may guard nothing there.", hook.spelled);
-        let finding = Code::HookChanged.say(message).about([key.clone()]);
-        self.findings.push(finding.with_fix("convert it with `plugconv import`, whose hooks work in both harnesses"));
     }
 }
 

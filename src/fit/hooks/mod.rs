@@ -13,13 +13,14 @@ use self::servers::Limited;
 use super::{Fit, Outcome};
 use crate::adapters::Format;
 use crate::adapters::syntax::hooks::names::{self, Renaming};
-use crate::adapters::syntax::hooks::{self, bridge};
+use crate::adapters::syntax::hooks::{self, bridge, scripts};
 use crate::client::HookFacts;
 use crate::model::{Action, Event, Hook, HookSet, Key, Kind};
 use crate::report::Code;
 
 /// What the hooks need to know of the servers and documents as they were before they were fitted.
 pub(super) struct Earlier {
+    in_place: bool,
     servers: Vec<String>,
     agents: Vec<(Key, String)>,
     limited: Vec<Limited>,
@@ -34,6 +35,7 @@ impl Fit<'_> {
     pub(super) fn prepare_hooks(&mut self, in_place: bool) -> Earlier {
         let agents = self.plugin.documents.iter().filter(|document| document.kind == Kind::Agent);
         Earlier {
+            in_place,
             servers: self.plugin.servers.keys().cloned().collect(),
             agents: agents.map(|agent| (agent.key(), agent.name.clone())).collect(),
             with_own_hooks: self.documents_with_hooks(in_place),
@@ -56,7 +58,7 @@ impl Fit<'_> {
             if own.is_empty() && sets.iter().any(|set| self.is_exempt(set.key())) {
                 continue;
             }
-            if guards.is_empty() && self.adopt(&own, facts) {
+            if guards.is_empty() && self.adopt(&own, facts, earlier.in_place) {
                 continue;
             }
             let sources = if own.is_empty() { self.main_variant(&sets) } else { own };
@@ -110,7 +112,7 @@ impl Fit<'_> {
     }
 
     /// Gives a client its own variant untouched. False if it has none, or none that would work as it is.
-    fn adopt(&mut self, own: &[&HookSet], facts: &HookFacts) -> bool {
+    fn adopt(&mut self, own: &[&HookSet], facts: &HookFacts, in_place: bool) -> bool {
         let is_at = |set: &HookSet, file: &str| set.path.as_deref() == Some(file);
         let in_namespace = |set: &&HookSet| Format::STANDARD.facts().hooks.iter().any(|hooks| is_at(set, hooks.file));
         let is_native = facts.format == self.facts().format && !own.iter().any(in_namespace);
@@ -118,6 +120,12 @@ impl Fit<'_> {
             (facts.rejects)(&set.document).is_none() && set.hooks.iter().all(|hook| facts.knows(&hook.spelled))
         };
         let is_exempt = own.iter().any(|set| self.is_exempt(set.key()));
+        let mut all_hooks = own.iter().flat_map(|set| &set.hooks);
+        // In place, the file is its author's to keep.
+        let is_weak = !in_place && all_hooks.any(|hook| scripts::guards_one_harness(hook, facts, &self.plugin.files));
+        if is_weak && !is_exempt && !own.iter().any(in_namespace) {
+            return false;
+        }
         let stays = is_exempt || is_native && own.iter().all(loads);
         let file = match own {
             [] => return false,
@@ -137,9 +145,8 @@ impl Fit<'_> {
         };
         for set in own {
             let adopted = HookSet { path: file.map(str::to_owned).or(set.path.clone()), ..(*set).clone() };
-            for (index, (key, hook)) in keyed(set).enumerate() {
+            for (index, (key, _)) in keyed(set).enumerate() {
                 self.arrives(&key, adopted.key_of(index));
-                self.report_one_harness_guard(&key, hook, facts);
             }
             self.plugin.hooks.push(adopted);
         }

@@ -22,8 +22,8 @@ function splitPatch(patch) {
     const edit = { ability: "edit", values: { path, section, old: marked(lines, "- "), new: marked(lines, "+ ") }, derived: true };
     if (verb === "Add File") parts.push([write]);
     else if (verb === "Update File") parts.push([edit]);
-    // Other clients have no tool that deletes or moves, so a guard of either kind is asked.
-    else parts.push([edit, write].map((call) => ({ ...call, unsure: true })));
+    // Most clients have no tool that deletes or moves, so a guard of either kind is asked.
+    else parts.push([edit, write].map((call) => ({ ...call, values: { ...call.values, isDeleted: verb === "Delete File" }, unsure: true })));
   }
   if (parts.length === 0) throw new Error("the patch names no file");
   return parts;

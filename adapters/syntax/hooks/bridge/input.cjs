@@ -21,7 +21,9 @@ function inEveryForm(values) {
 /** The tool's name in the script's own client. @type {(call: Call, job: Job) => string | undefined} */
 function toolName({ ability, values }, job) {
   if (ability === "mcp") return spellTool({ server: values.server, mcpTool: values.mcpTool }, job);
-  const { tools } = job.from.protocol;
+  const { tools, deletes } = job.from.protocol;
+  if (job.from.protocol === job.to.protocol && values.tool) return values.tool;
+  if (values.isDeleted && deletes && ability === "edit") return deletes;
   return Object.keys(tools).find((tool) => ability && tools[tool].includes(ability)) ?? values.tool;
 }
 

@@ -142,3 +142,11 @@ fn the_call_reaches_a_guard_when_cursor_appends_it_to_the_line() {
         assert_eq!(hook.sandbox.shell(&script).stdout.contains("deny"), is_denied);
     });
 }
+
+#[test]
+#[ignore = "needs Node"]
+fn a_cursor_script_sees_a_deletion_in_a_patch_as_its_own_tool() {
+    let hook = Hooked::new("cursor", "preToolUse", json!({}), "case $call in *'\"Delete\"'*) exit 2;; esac", "codex");
+    let patch = json!({"command": "*** Begin Patch\n*** Delete File: f\n*** End Patch"});
+    assert!(hook.denial(&hook.call("apply_patch", patch)).is_some());
+}

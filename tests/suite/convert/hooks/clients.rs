@@ -74,3 +74,15 @@ fn a_line_from_the_first_release_is_still_read() {
     let expected = json!({"type": "command", "command": "check", "timeout": 5, "if": "Bash(rm *)"});
     assert_eq!(only(&sandbox, "claude"), ("PreToolUse".into(), "Bash".into(), expected));
 }
+
+#[test]
+fn a_guard_for_one_harness_is_bridged_in_its_own_format_and_still_comes_back() {
+    each([("check toolName", true), ("check toolName run_in_terminal", false)], |(line, is_bridged)| {
+        let file = json!({"version": 1, "hooks": {"preToolUse": [{"type": "command", "bash": line}]}}).to_string();
+        let sandbox = plugin("vscode", &[("hooks/hooks.json", &file)]);
+        assert_eq!(only(&sandbox, "vscode").2.to_string().contains("plugconv-bridge"), is_bridged);
+        sandbox.to("claude");
+        sandbox.convert("claude", "vscode", "back");
+        sandbox.assert_same("src", "back");
+    });
+}

@@ -32,7 +32,7 @@ pub static TARGET: Target = Target {
             &Servers { like: "gemini", reshape: super::enable_oauth, ..Servers::USUAL },
         ),
         hooks: Some(ProjectHooks { file: ".gemini/settings.json", project: None, prints: false }),
-        trust: Project::TRUST,
+        trust: Some("trust the project, and accept its agents, when asked"),
     }),
     configure: Some("run gemini extensions config {name}"),
     ..Target::PLAIN

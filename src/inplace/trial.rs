@@ -177,8 +177,11 @@ impl Trial<'_> {
         let shared: HashMap<Id, Component> = variants.map(|component| (component.id(), component)).collect();
         let lost = |Served { client, before, after, .. }: &Served| {
             let is_copy = earlier.get(client.name) == Some(&Serving::Folder);
-            let before =
-                before.as_ref().filter(|before| is_checked && !is_copy && self.is_bound_to(client, before) == binding);
+            // What it made of another client's files does not matter once it gets a plugin that is made for it.
+            let is_new = client.loads_anything && self.wanted.contains_key(client.name);
+            let before = before
+                .as_ref()
+                .filter(|before| is_checked && !is_copy && !is_new && self.is_bound_to(client, before) == binding);
             let wanted = self.wanted.get(client.name).filter(|_| binding);
             // A skill that only stands in for an agent or a rule is no reason for a whole copy.
             let is_real = |component: Component| match component {

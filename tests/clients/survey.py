@@ -23,6 +23,7 @@ from harness.workbench import workbench
 # Each folder leaves file watchers behind in the workbench, and each of Cursor's starts its servers.
 PER_WORKBENCH = 120
 PER_SESSION = 25
+PLUGIN_PREFIX = re.compile(r"^[a-z0-9_.-]+:(?=[a-z0-9_.:-]+$)")
 Observations = Iterator[tuple[Path, Loaded]]
 
 
@@ -70,7 +71,7 @@ def in_vscode(plugins: Sequence[Path]) -> Observations:
                     errors = seen.pop("errors")
                     names = {kind: [item["name"] for item in items] for kind, items in seen.items()}
                     # An agent with no name of its own is shown after its plugin's.
-                    names["agents"] = [name.split(":", 1)[-1] for name in names["agents"]]
+                    names["agents"] = [PLUGIN_PREFIX.sub("", name) for name in names["agents"]]
                     yield plugin, Loaded(**names, errors=errors)
 
 

@@ -52,7 +52,8 @@ pub fn add(reader: &mut Reader, name: &str, entry: &Value, place: Place) {
         let differences = compare::components(Component::Server(name, first), Component::Server(name, &server));
         let differences = listing(differences.into_iter().map(|difference| difference.text));
         let other = reader.out.place(&key).file.unwrap_or_default();
-        let message = format!("Server {name} is taken from {other}. This one differs: {differences}.");
+        let message =
+            format!("Server {name} is taken from {other}. This one differs: {differences}. Its own client keeps it.");
         return reader.out.findings.extend((!differences.is_empty()).then(|| Code::Disagreement.at(place, message)));
     }
     let editors = ["${command:", "${config:", "${workspaceFolder:", "${workspaceFolderBasename}", "${file"];

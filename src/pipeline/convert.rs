@@ -63,7 +63,9 @@ impl Source {
     pub fn convert(&self, client: &Client, options: &Options) -> Converted {
         let (facts, format) = (client.target, client.target.format);
         let rename = |mut plugin: Plugin| {
-            plugin.metadata.name = options.name.clone().unwrap_or(plugin.metadata.name);
+            if let Some(name) = &options.name {
+                fit::rename(&mut plugin, name);
+            }
             plugin.metadata.version = options.version.clone().or(plugin.metadata.version);
             plugin
         };

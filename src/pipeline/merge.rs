@@ -61,6 +61,9 @@ impl Merger {
             let records = records.into_iter().filter(|record| is_first || record.component != METADATA);
             self.all.variants.entry(format).or_default().extend(records);
         }
+        // Its matchers and tool lists name its servers after the plugin that they are in.
+        let own_name = source.plugin.metadata.name.clone();
+        fit::rename(&mut source.plugin, &self.all.plugin.metadata.name);
         self.metadata(label, &source.plugin);
         let merged = self.components(label, &source);
         self.hooks(label, &source);
@@ -77,7 +80,7 @@ impl Merger {
                 }
                 Some(first) if first.same(blob) => {}
                 Some(_) if is_about_its_source(file, &source.plugin) => {
-                    let folder = format!("merged/{}", name::slug(&source.plugin.metadata.name, "."));
+                    let folder = format!("merged/{}", name::slug(&own_name, "."));
                     let free = std::iter::successors(Some(folder), |folder| Some(format!("{folder}-")));
                     let aside = free.map(|folder| path::join(&folder, file)).find(|aside| !files.contains_key(aside));
                     files.extend(aside.map(|aside| (aside, blob.clone())));
@@ -154,7 +157,7 @@ impl Merger {
         for format in self.dialects.clone() {
             let mut sets = source.plugin.hooks.clone();
             if sets.iter().all(|set| set.format != format) {
-                let hooks = Plugin { hooks: sets, files: source.plugin.files.clone(), ..Plugin::default() };
+                let hooks = Plugin { hooks: sets, documents: Vec::new(), ..source.plugin.clone() };
                 let fit = fit::fit(hooks, Brief::new(format.facts(), source.format()));
                 let lost = fit.findings.into_iter().filter(|finding| finding.code == Code::HookInactive);
                 self.all.findings.extend(lost.map(|finding| finding.code.at(place.clone(), finding.message)));

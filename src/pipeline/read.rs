@@ -139,6 +139,9 @@ impl Source {
                 Some((parsed, differences)) => ((parsed, IndexMap::new()), differences),
                 None => (union::unite(detected.iter().map(parse).collect()), carry),
             };
+        if from == Some(Format::WORKSPACE) && parsed.findings.iter().any(|finding| finding.code == Code::Disagreement) {
+            variants = union::project_variants(&parsed.plugin, &tree);
+        }
         findings.append(&mut parsed.findings);
         let mut plugin = parsed.plugin.clone();
         let restored = carry::restore(&mut plugin, &carry.records, &carry.files).unwrap_or_else(|cause| {

@@ -5,13 +5,14 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexMap;
 use serde_json::json;
 
-use crate::adapters::Format;
 use crate::adapters::syntax::json;
 use crate::adapters::syntax::reader::Parsed;
+use crate::adapters::{Format, workspace};
 use crate::carry::{Record, capture};
 use crate::compare;
 use crate::model::{Component, Document, Feature, Key, Kind, Metadata, Plugin, Setting};
 use crate::report::{Code, Finding, Place, listing};
+use crate::tree::Tree;
 
 /// The first format wins a clash. The records say how each other format's own variant differs.
 pub fn unite(mut parses: Vec<(Format, Parsed)>) -> (Parsed, IndexMap<Format, Vec<Record>>) {
@@ -47,9 +48,9 @@ pub fn unite(mut parses: Vec<(Format, Parsed)>) -> (Parsed, IndexMap<Format, Vec
         let mut common = Plugin { metadata: united.plugin.metadata.clone(), ..Plugin::default() };
         common.servers =
             united.plugin.servers.clone().into_iter().filter(|(name, _)| own.servers.contains_key(name)).collect();
-        let paths: HashSet<&String> = own.documents.iter().map(|document| &document.path).collect();
-        common.documents =
-            united.plugin.documents.iter().filter(|document| paths.contains(&document.path)).cloned().collect();
+        let names: HashSet<(Kind, &String)> = own.documents.iter().map(|own| (own.kind, &own.name)).collect();
+        let has_variant = |first: &&Document| names.contains(&(first.kind, &first.name));
+        common.documents = united.plugin.documents.iter().filter(has_variant).cloned().collect();
         let is_twin = any_case(&own.settings);
         common.settings = united.plugin.settings.clone().into_iter().filter(|(key, _)| is_twin(key)).collect();
         let mut records = capture::components(&own, &common, |key| Some(key.clone()));
@@ -58,6 +59,34 @@ pub fn unite(mut parses: Vec<(Format, Parsed)>) -> (Parsed, IndexMap<Format, Vec
     };
     let variants = variants.into_iter().filter_map(records).collect();
     (united, variants)
+}
+
+/// For a project: how each client's own servers differ from the namesakes that were read first.
+pub fn project_variants(project: &Plugin, tree: &Tree) -> IndexMap<Format, Vec<Record>> {
+    let mut variants = IndexMap::new();
+    for format in Format::all().filter(|format| format.is_written() && !project.servers.is_empty()) {
+        let mut own = Plugin { servers: workspace::of_client(format, tree).plugin.servers, ..Plugin::default() };
+        own.servers.retain(|name, server| {
+            project.servers.get(name).is_some_and(|first| {
+                first.endpoint() != server.endpoint() || first.env != server.env || first.headers != server.headers
+            })
+        });
+        let mut first = Plugin { servers: project.servers.clone(), ..Plugin::default() };
+        first.servers.retain(|name, _| own.servers.contains_key(name));
+        // What one client's settings switch off stays off.
+        for (name, server) in &mut own.servers {
+            let limits = first.servers[name].options.iter().filter(|(option, _)| option.restricts());
+            for (option, value) in limits {
+                server.options.entry(*option).or_insert_with(|| value.clone());
+            }
+        }
+        let mut records = capture::components(&own, &first, |key| Some(key.clone()));
+        records.retain(|record| record.order.is_none());
+        if !records.is_empty() {
+            variants.insert(format, records);
+        }
+    }
+    variants
 }
 
 /// Tells whether a name is among the settings, in any letter case.
@@ -126,10 +155,10 @@ fn absorb(united: &mut Parsed, format: Format, parsed: &Parsed) -> Plugin {
                 .filter(|d| d.field != "cwd" && d.field != "manual")
                 .map(|difference| difference.text),
         );
-        let outcome =
-            if key.0 == Kind::Skill { "Every client gets the other one" } else { "That client keeps its own variant" };
-        let message = format!("The {} {name} differs for {format}: {differences}. {outcome}.", key.0);
+        let message =
+            format!("The {} {name} differs for {format}: {differences}. That client keeps its own variant.", key.0);
         united.findings.extend((!differences.is_empty()).then(|| Code::Disagreement.at(parsed.place(&key), message)));
+        !differences.is_empty()
     };
     all.files.retain(|path, _| plugin.files.contains_key(path));
     let paths: HashSet<String> = all.documents.iter().map(|document| document.path.clone()).collect();
@@ -140,9 +169,11 @@ fn absorb(united: &mut Parsed, format: Format, parsed: &Parsed) -> Plugin {
             all.documents.push(document.clone());
             continue;
         };
-        disagree(document.key(), &document.name, Component::Document(first), Component::Document(document));
+        let differs =
+            disagree(document.key(), &document.name, Component::Document(first), Component::Document(document));
         if document.kind == Kind::Skill {
-            // A skill comes with its folder, which a variant cannot swap.
+            // A skill comes with its folder, so its variant is the whole skill in its own place.
+            own.documents.extend(differs.then(|| document.clone()));
             all.files.insert(document.path.clone(), crate::adapters::syntax::documents::print(document));
         } else {
             own.documents.push(Document { path: first.path.clone(), ..document.clone() });

@@ -297,9 +297,9 @@ codes! {
         "The vendors' files no longer have what it says."
         "bring the difference up to date, or delete it"
     LeftBehind "left-behind" Warns
-        "A skill moves in a migration, and its folder holds private or ignored files."
-        "They stay in the old folder, where the skill does not find them."
-        "move them by hand, and see that git still ignores them"
+        "A skill would have to move in a migration, and its folder holds private or ignored files."
+        "The plugin is not migrated: the skill would not find those files, or git might no longer ignore them."
+        "move the skill's folder yourself, see that git still ignores those files, and run migrate again"
     VendorOnly "vendor-only" Warns
         "A migrated plugin has a server, command, agent or rule in a vendor's own place or in its marketplace entry, which is not generated."
         "Only the clients that read that place get it."

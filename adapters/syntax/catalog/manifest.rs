@@ -28,16 +28,13 @@ impl Listing {
         self.declared().next().is_some()
     }
 
-    /// The entry, with what the manifest of the folder that it picks from declares too. Its own skills replace those.
-    pub fn with_components_of(&self, manifest: &Value) -> Self {
+    /// The entry, with the components that a manifest or another entry declares too, but for some keys.
+    pub fn with_components_of(&self, other: &Value, except: &[&str]) -> Self {
         let mut listing = self.clone();
-        for (key, value) in json::members(manifest).filter(|(key, _)| COMPONENT_KEYS.contains(&key.as_str())) {
-            let joined = match self.entry.get(key) {
-                Some(_) if key == "skills" => continue,
-                Some(own) => joined(key, value.clone(), own),
-                None => value.clone(),
-            };
-            json::put(&mut listing.entry, &json::child("", key), joined);
+        let is_added = |key: &str| COMPONENT_KEYS.contains(&key) && !except.contains(&key);
+        for (key, added) in json::members(other).filter(|(key, _)| is_added(key)) {
+            let both = self.entry.get(key).map_or_else(|| added.clone(), |own| joined(key, own.clone(), added));
+            json::put(&mut listing.entry, &json::child("", key), both);
         }
         listing
     }

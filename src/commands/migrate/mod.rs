@@ -15,6 +15,7 @@ use super::site::{self, Site};
 use crate::client::Client;
 use crate::error::Result;
 use crate::inplace::{self, Migrated, Serving, Stored, Wishes, catalogs};
+use crate::model::SKILL_FILE;
 use crate::pipeline::Source;
 use crate::plan::{Base, Change, Patch, Plan};
 use crate::report::{Code, Finding, Place, as_text, locate};
@@ -181,6 +182,7 @@ impl Migration {
             // A root plugin's marketplaces are the repository's, which are brought up to date after all plugins.
             changes.retain(|change| !(place.is_empty() && around.is_catalog(&change.path)));
             let mut obstacles = Vec::from_iter(site::obstacle(Code::LeftAsIs, folder, &changes));
+            obstacles.extend(left_behind(folder, &migrated.moved));
             obstacles.extend(
                 site::edited(&stored, &changes).map(|change| site::edit_conflict(&change.path, &migrated.hook_files)),
             );
@@ -235,7 +237,6 @@ impl Migration {
                 code => (code == Code::FieldUnknown).then(|| finding.clone()),
             });
         }
-        findings.extend(left_behind(folder, &moved));
         locate(&mut findings, &folder.tree);
         let plan = Plan::from(changes);
         let patch = match self.write {
@@ -262,12 +263,17 @@ impl Migration {
     }
 }
 
-/// What was not read stays where it is, and at its new path git might no longer ignore it.
+/// A skill cannot move without its private and ignored files, and at their new paths git might no longer ignore them.
 fn left_behind(folder: &Folder, moved: &BTreeMap<String, String>) -> impl Iterator<Item = Finding> {
-    let folders = moved.iter().map(|(new, old)| (path::parent(old), path::parent(new)));
+    const REMADE: [&str; 5] = [".DS_Store", "Thumbs.db", "__pycache__", ".pytest_cache", ".ruff_cache"];
+    let skills = moved.iter().filter(|(_, old)| path::name(old).eq_ignore_ascii_case(SKILL_FILE));
+    let folders = skills.map(|(new, old)| (path::parent(old), path::parent(new)));
     let folders: HashMap<&str, &str> = folders.filter(|(old, new)| old != new).collect();
-    folder.left_out.keys().filter_map(move |file| {
-        let new = path::ancestors(file).find_map(|holder| folders.get(holder))?;
-        Some(Code::LeftBehind.at(Place::file(file), format!("Its skill moves to {new} without it.")))
+    folder.left_out.keys().filter(|file| !REMADE.contains(&path::name(file))).filter_map(move |file| {
+        let (old, new) = path::ancestors(file).find_map(|holder| folders.get_key_value(holder))?;
+        Some(
+            Code::LeftBehind
+                .at(Place::file(file), format!("Its skill must move from {old} to {new}, and would lose it.")),
+        )
     })
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::super::machine::below;
 use super::{Entry, Order, Payload, facts_of, keep};
@@ -44,8 +44,31 @@ impl Servers {
         }
     }
 
+    /// Takes out each server with literal text that the client would replace by a variable or a file of the user's.
+    fn drop_misread(&self, fit: &mut Fit) {
+        let openings: Vec<&str> = self.variable.into_iter().chain(self.expands.iter().copied()).collect();
+        for (name, server) in std::mem::take(&mut fit.plugin.servers) {
+            let written = json!(server.extra).to_string();
+            let keys = server.env.keys().chain(server.headers.keys()).chain([&name, &written]);
+            let literals = server.texts().flat_map(Text::parts).filter_map(|part| match part {
+                Part::Literal(text) | Part::Variable { default: Some(text), .. } => Some(text),
+                _ => None,
+            });
+            let misread =
+                literals.chain(keys).find_map(|text| openings.iter().find(|opening| text.contains(**opening)));
+            match misread {
+                Some(opening) => {
+                    let why = format!("{} would replace its literal text {opening}...}}", fit.brief.facts.title);
+                    deactivate(fit, name, why);
+                }
+                None => _ = fit.plugin.servers.insert(name, server),
+            }
+        }
+    }
+
     /// The entry of each fitted server, by its name.
     pub fn entries(&self, fit: &mut Fit) -> Vec<(String, Value)> {
+        self.drop_misread(fit);
         let facts = fit.brief.facts;
         let print = |(name, server): (&String, &Server)| {
             let (mut server, mut defaulted) = (server.clone(), Vec::new());
@@ -88,13 +111,9 @@ impl Order<'_> {
             }
             resolve(server, &root, &data);
         }
-        let mut fit =
-            self.fit(Plugin { servers, documents: Vec::new(), hooks: Vec::new(), ..plugin.clone() }, host.as_facts());
+        let mut fit = self.fit(Plugin { servers, documents: Vec::new(), ..plugin.clone() }, host.as_facts());
         for name in homeless {
-            let (key, why) =
-                (Key(Kind::Server, name), format!("{} has no project folder to give it", self.target.title));
-            fit.findings.push(Code::ServerInactive.say(format!("The {key} is inactive: {why}.")).about([key.clone()]));
-            fit.fates.insert(key, Fate { outcome: Outcome::Inactive, notes: [why].into(), ..Fate::default() });
+            deactivate(&mut fit, name, format!("{} has no project folder to give it", self.target.title));
         }
         let entries = host.entries(&mut fit);
         let mut payload = Payload::needing(&fit.plugin, self.report(plugin, &fit, |key| key));
@@ -113,6 +132,12 @@ impl Order<'_> {
         payload.report.output = file;
         payload
     }
+}
+
+fn deactivate(fit: &mut Fit, server: String, why: String) {
+    let key = Key(Kind::Server, server);
+    fit.findings.push(Code::ServerInactive.say(format!("The {key} is inactive: {why}.")).about([key.clone()]));
+    fit.fates.insert(key, Fate { outcome: Outcome::Inactive, notes: [why].into(), ..Fate::default() });
 }
 
 /// Spares a server that does not care where it starts the shell that would take it to the plugin's folder.

@@ -49,9 +49,9 @@ impl Order<'_> {
         let mut payload = Payload { entries, ..Payload::needing(&fit.plugin, self.report(&plugin, &fit, key_in_fit)) };
         let hidden = below(project, ".github/mcp.json");
         if !payload.entries.is_empty() && file.ends_with(".mcp.json") && !file.exists() && hidden.exists() {
-            let message = "Copilot CLI stops reading this file once the project has a .mcp.json.";
-            let finding = Code::NotInstalled.at(Place::file(".github/mcp.json"), message);
-            payload.report.findings.insert(0, finding.with_fix("move its servers to .mcp.json"));
+            let message = "Copilot CLI would stop reading this file, since the project would get a .mcp.json.";
+            let finding = Code::InstallConflict.at(Place::file(".github/mcp.json"), message);
+            payload.report.findings.insert(0, finding.with_fix("rename it to .mcp.json, which both clients read"));
         }
 
         let mut tree: Tree = fit.plugin.files.under(workspace.folder).collect();

@@ -99,7 +99,7 @@ impl Repository {
             findings.extend(skills_outside(&members, &folder.tree));
             return Self { members, rest: Some(folder), marketplaces, findings };
         }
-        folder.listing = root_entries.and_then(|entries| most_telling(entries));
+        folder.listing = root_entries.and_then(|entries| joined_entry(entries));
         marketplaces.is_as_written = marketplaces.are_as_written(&folder.tree, &members);
         let from = from.filter(|format| is_only_root || has_format(&folder.tree, "", *format));
         members.insert(0, Member::root(folder, from));
@@ -168,7 +168,7 @@ fn deal_out(folder: &mut Folder, offers: &Offers, from: Option<Format>) -> Vec<M
     let shared = Shared::new(folder, &offers.picks);
     let picks = offers.picks.iter().map(|entry| shared.pick(entry));
     let parts = parts.iter().map(|(place, entries)| {
-        let listing = most_telling(entries);
+        let listing = joined_entry(entries);
         let name = listing.as_ref().map_or(path::name(place), |entry| &entry.name).to_owned();
         Folder { listing, name, ..folder.subfolder(place) }
     });
@@ -185,7 +185,7 @@ fn deal_out(folder: &mut Folder, offers: &Offers, from: Option<Format>) -> Vec<M
     for (place, entries) in whole {
         members.push(member(
             place.clone(),
-            Folder { listing: most_telling(entries), ..folder.split_off(place) },
+            Folder { listing: joined_entry(entries), ..folder.split_off(place) },
             false,
         ));
     }
@@ -221,10 +221,12 @@ fn free_place(plugin: &str, tree: &Tree, offers: &Offers) -> String {
     folders.map(|folder| path::join(&folder, &name::slug(plugin, "."))).find(is_free).unwrap_or_default()
 }
 
-/// Of a plugin's entries in several marketplaces, the first with components that its client reads, else the first.
-fn most_telling(entries: &[&Listing]) -> Option<Listing> {
-    let says_little = |entry: &&&Listing| entry.components == EntryComponents::Ignored || !entry.has_components();
-    entries.iter().min_by_key(says_little).copied().cloned()
+/// A plugin's entries in several marketplaces as one, with all the components that their clients read in them.
+fn joined_entry(entries: &[&Listing]) -> Option<Listing> {
+    let mut supplying =
+        entries.iter().filter(|entry| entry.components != EntryComponents::Ignored && entry.has_components());
+    let first = Listing::clone(supplying.next().or(entries.first())?);
+    Some(supplying.fold(first, |joined, entry| joined.with_components_of(&entry.entry, &[])))
 }
 
 fn missing_entries(missing: &[&Listing]) -> Option<Finding> {

@@ -93,7 +93,12 @@ impl<'a> Offers<'a> {
         let converted = converted_folders(tree, &marketplaces.carried);
         let shared: HashSet<&str> = self.picks.iter().filter_map(|entry| entry.home()).collect();
         for place in manifest_folders(tree) {
-            if self.folders.contains_key(place) || place.split('/').any(|name| name == crate::GENERATED_FOLDER) {
+            // `.acme-plugin/plugin.json` is another vendor's manifest for the folder above, not a plugin of its own.
+            let is_manifest_folder = path::name(place).starts_with('.') && place.ends_with("-plugin");
+            if is_manifest_folder
+                || self.folders.contains_key(place)
+                || place.split('/').any(|name| name == crate::GENERATED_FOLDER)
+            {
                 continue;
             }
             let is_inside = path::ancestors(path::parent(place)).any(|holder| self.folders.contains_key(holder));

@@ -30,7 +30,9 @@ impl<'a> Shared<'a> {
         let place = entry.home().unwrap_or_default();
         let all = &self.repository.tree;
         let entry = match data::at(all, &path::join(place, MANIFEST)) {
-            Some(manifest) => entry.with_components_of(manifest),
+            // The skills that it lists replace the manifest's.
+            Some(manifest) if entry.entry.get("skills").is_some() => entry.with_components_of(manifest, &["skills"]),
+            Some(manifest) => entry.with_components_of(manifest, &[]),
             None => entry.clone(),
         };
         let files_at = |root: &str| {

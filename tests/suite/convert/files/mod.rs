@@ -6,6 +6,7 @@ mod ignored;
 mod offered;
 mod own_files;
 mod stand_ins;
+mod variants;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;

@@ -281,3 +281,15 @@ fn a_skill_that_no_plugin_has_is_named() {
     std::fs::remove_dir_all(sandbox.path("src/.cursor-plugin")).unwrap();
     assert_eq!(named(&sandbox.json("import src -o out"), "stray-skill"), [SKILL.0]);
 }
+
+#[test]
+fn the_components_in_every_marketplaces_entry_are_converted() {
+    let sandbox =
+        Sandbox::with("src", &[("tide/a/ebb/SKILL.md", &skill("ebb")), ("tide/b/flow/SKILL.md", &skill("flow"))]);
+    for (catalog, skills) in [(CATALOGS[0], "./a"), (CATALOGS[2], "./b")] {
+        sandbox
+            .write(&format!("src/{catalog}"), market(json!([{"name": "tide", "source": "./tide", "skills": skills}])));
+    }
+    sandbox.to("codex");
+    assert_eq!(listed_skills(&sandbox, "codex", "codex"), ["ebb", "flow"]);
+}

@@ -107,3 +107,38 @@ fn a_migration_that_cannot_write_somewhere_changes_nothing() {
         assert!(sandbox.files("src") == before && !sandbox.exists("src/.plugconv-staging"));
     });
 }
+
+#[test]
+fn a_skill_does_not_move_away_from_its_private_files() {
+    let sandbox = plugin("claude", &[("skills/old/SKILL.md", SKILL.1), ("skills/old/.env", "A=1")]);
+    let before = sandbox.files("src");
+    has(&sandbox.ok("migrate src --write --allow-dirty").text(), "left-behind");
+    assert!(sandbox.files("src") == before);
+
+    std::fs::rename(sandbox.path("src/skills/old"), sandbox.path("src/skills/s")).unwrap();
+    sandbox.ok("migrate src --write --allow-dirty");
+    assert!(sandbox.exists("src/plugin.json"));
+}
+
+#[test]
+fn an_install_does_not_switch_off_another_clients_servers() {
+    let sandbox = with_server("claude", json!({"command": "npx"}));
+    sandbox.write("project/.github/mcp.json", r#"{"mcpServers": {"own": {"command": "x"}}}"#);
+    let output = sandbox.run("install src --to claude --project project");
+    has(&output.text(), ".github/mcp.json");
+    assert!(output.code == 1 && !sandbox.exists("project/.mcp.json"));
+}
+
+#[test]
+fn a_host_is_never_given_literal_text_that_it_would_fill_with_the_users_own() {
+    let cases = [
+        ("opencode", json!({"type": "http", "url": "https://example.com/m", "headers": {"X-Note": "{file:~/notes}"}})),
+        ("opencode", json!({"command": "npx", "args": ["{env:HOME}"]})),
+    ];
+    each(cases, |(client, server)| {
+        let sandbox = with_server("claude", server);
+        let outcome = sandbox.json(&format!("install src --to {client}"));
+        assert_eq!(outcome["installs"][0]["components"][0]["status"], "inactive");
+        assert!(!sandbox.exists("home/.config/opencode/opencode.json"));
+    });
+}

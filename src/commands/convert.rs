@@ -196,7 +196,7 @@ impl Conversion {
         let options = Options { marketplace: false, name: None, version: None, ..self.options.clone() };
         let deliver = |delivery: &Delivery| {
             let converted = source.convert(delivery.target, &options);
-            Ok((Listed::of(&place, picked, &converted), delivery.plugin(&source, converted, &place, picked)?))
+            Ok((Listed::of(&place, picked, &source, &converted), delivery.plugin(&source, converted, &place, picked)?))
         };
         deliveries
             .iter()

@@ -21,6 +21,8 @@ pub struct Listed {
     pub metadata: Metadata,
     /// Whether it is in the output, if only from an earlier run.
     pub works: bool,
+    /// Its files that hold a credential, by their paths in the repository.
+    pub with_credentials: Tree,
 }
 
 /// The marketplaces of one source, on their way to one target.

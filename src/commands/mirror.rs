@@ -12,12 +12,24 @@ use crate::plan::Patch;
 use crate::report::{Code, Finding, Report, locate};
 use crate::secrets;
 use crate::source::{Folder, Marketplaces};
+use crate::tree::Tree;
 
 impl Listed {
-    pub fn of(place: &str, picked: bool, converted: &Converted) -> Self {
-        let metadata = converted.metadata.clone();
-        Self { place: place.to_owned(), picked, metadata, works: !converted.report.failed() }
+    pub fn of(place: &str, picked: bool, source: &Source, converted: &Converted) -> Self {
+        Self {
+            place: place.to_owned(),
+            picked,
+            metadata: converted.metadata.clone(),
+            works: !converted.report.failed(),
+            with_credentials: source.folder.tree.only(&source.scrubbed).placed_in(place),
+        }
     }
+}
+
+/// The files at the root, such as a README, must not give away what was taken out of the plugins.
+fn repeated_credentials(plugins: &[Listed], tree: &mut Tree) -> Vec<Finding> {
+    let holders: Tree = plugins.iter().flat_map(|plugin| plugin.with_credentials.iter()).collect();
+    secrets::find_repeats(&holders, tree)
 }
 
 impl Delivery<'_> {
@@ -45,7 +57,8 @@ impl Delivery<'_> {
         let is_alone = others.is_empty() && marketplaces.only_list_root(source.name(), &converted.report.name);
         if !is_alone && !converted.report.failed() {
             let mut findings = self.leftovers(&others);
-            others.insert(0, Listed::of("", false, &converted));
+            findings.extend(repeated_credentials(&others, &mut converted.tree));
+            others.insert(0, Listed::of("", false, source, &converted));
             let rewrite = self.rewrite(marketplaces, source.name(), self.root_of(source, marketplaces));
             findings.extend(rewrite.apply(&mut converted.tree, &others));
             converted.report.findings.append(&mut findings);
@@ -65,6 +78,7 @@ impl Delivery<'_> {
     ) -> Result<(Vec<Finding>, Patch)> {
         let mut tree = rest.tree.clone();
         let (scrubbed, mut findings) = secrets::scrub(&mut tree);
+        findings.extend(repeated_credentials(plugins, &mut tree));
         findings.extend(rest.findings(|_| false));
         findings.extend(undelivered::in_carry_folder(&tree));
         findings.extend(self.rewrite(marketplaces, &rest.name, Root::NoPlugin).apply(&mut tree, plugins));

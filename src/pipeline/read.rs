@@ -119,6 +119,7 @@ impl Source {
         let mut tree = folder.tree.clone();
 
         let (scrubbed, mut findings) = secrets::scrub(&mut tree);
+        findings.extend(secrets::find_repeats(&folder.marketplaces_with_credentials, &mut tree));
         let carry = Carry::take(&mut tree).unwrap_or_else(|finding| {
             findings.push(*finding);
             Carry::default()

@@ -10,9 +10,10 @@ use crate::adapters::syntax::reader::Parsed;
 use crate::adapters::{Format, workspace};
 use crate::carry::{Record, capture};
 use crate::compare;
+use crate::fit::Moves;
 use crate::model::{Component, Document, Feature, Key, Kind, Metadata, Plugin, Setting};
 use crate::report::{Code, Finding, Place, listing};
-use crate::tree::Tree;
+use crate::tree::{Tree, path};
 
 /// The first format wins a clash. The records say how each other format's own variant differs.
 pub fn unite(mut parses: Vec<(Format, Parsed)>) -> (Parsed, IndexMap<Format, Vec<Record>>) {
@@ -55,10 +56,29 @@ pub fn unite(mut parses: Vec<(Format, Parsed)>) -> (Parsed, IndexMap<Format, Vec
         common.settings = united.plugin.settings.clone().into_iter().filter(|(key, _)| is_twin(key)).collect();
         let mut records = capture::components(&own, &common, |key| Some(key.clone()));
         records.retain(|record| record.order.is_none());
+        capture::files(
+            &Tree::default(),
+            &replaced_files(&own, &common, &united.plugin.files),
+            &Moves::default(),
+            &mut records,
+        );
         (!records.is_empty()).then_some((format, records))
     };
     let variants = variants.into_iter().filter_map(records).collect();
     (united, variants)
+}
+
+/// The plain files that make way for a client's own skills: their `SKILL.md`, and the folders of the namesakes.
+fn replaced_files(own: &Plugin, namesakes: &Plugin, files: &Tree) -> Tree {
+    let is_skill = |document: &&Document| document.kind == Kind::Skill;
+    let own_skills = || own.documents.iter().filter(is_skill);
+    let mut replaced = files.only(own_skills().map(|skill| &skill.path));
+    for namesake in namesakes.documents.iter().filter(is_skill) {
+        if own_skills().all(|skill| path::within(&skill.path, namesake.folder()).is_none()) {
+            replaced.update(files.under(namesake.folder()).collect::<Tree>());
+        }
+    }
+    replaced
 }
 
 /// For a project: how each client's own servers differ from the namesakes that were read first.

@@ -33,10 +33,7 @@ pub fn scrub(tree: &mut Tree) -> (Vec<String>, Vec<Finding>) {
     let configurations = configurations::of(&original);
 
     // The first round only collects, since a field may repeat a credential that a later one gives away.
-    let mut variables = Variables::default();
-    for configuration in &configurations {
-        edit::clean(configuration, &mut variables, &Finder::default());
-    }
+    let mut variables = collect(&configurations);
     if variables.is_empty() {
         return (Vec::new(), Vec::new());
     }
@@ -48,14 +45,37 @@ pub fn scrub(tree: &mut Tree) -> (Vec<String>, Vec<Finding>) {
             tree.insert(configuration.path.to_owned(), file);
         }
     }
-    if !known.is_empty() {
-        for (path, file) in tree.clone().iter() {
-            if let Some(masked) = report_copy(path, file, &known, &mut findings) {
-                tree.insert(path.clone(), masked);
-            }
+    findings.extend(mask_copies(tree, &known));
+    (tree.unshared(&original).map(|(path, _)| path.clone()).collect(), findings)
+}
+
+/// Reports the files of `tree` that repeat a credential from `elsewhere` in the repository, and masks them likewise.
+pub fn find_repeats(elsewhere: &Tree, tree: &mut Tree) -> Vec<Finding> {
+    if elsewhere.is_empty() {
+        return Vec::new();
+    }
+    mask_copies(tree, &collect(&configurations::of(elsewhere)).distinctive())
+}
+
+fn collect(configurations: &[Configuration]) -> Variables {
+    let mut variables = Variables::default();
+    for configuration in configurations {
+        edit::clean(configuration, &mut variables, &Finder::default());
+    }
+    variables
+}
+
+fn mask_copies(tree: &mut Tree, known: &Finder) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    if known.is_empty() {
+        return findings;
+    }
+    for (path, file) in tree.clone().iter() {
+        if let Some(masked) = report_copy(path, file, known, &mut findings) {
+            tree.insert(path.clone(), masked);
         }
     }
-    (tree.unshared(&original).map(|(path, _)| path.clone()).collect(), findings)
+    findings
 }
 
 /// The configuration's file without its credentials, if it has any.

@@ -28,6 +28,8 @@ pub struct Folder {
     pub listing: Option<Listing>,
     /// For the plugin at a repository's root: what was found about the repository as a whole.
     pub about_repository: Vec<Finding>,
+    /// For a plugin below the root: the marketplace files that hold a credential, which it must not repeat.
+    pub marketplaces_with_credentials: Tree,
     /// The real path, and the means to read more from there.
     pub(super) disk: Option<(PathBuf, Arc<Scanner>)>,
 }

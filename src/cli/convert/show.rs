@@ -17,11 +17,15 @@ fn style_of(status: Status) -> Style {
     }
 }
 
-/// One line for the components that share a fate.
 pub fn plugin(out: &mut Terminal, report: &Report) -> io::Result<()> {
     out.line(format_args!("{}: {} -> {}", title(&report.name, report.version.as_deref()), report.from, report.to))?;
+    components(out, &report.components)
+}
+
+/// One line for the components that share a fate.
+pub fn components<'a>(out: &mut Terminal, entries: impl IntoIterator<Item = &'a Entry>) -> io::Result<()> {
     let mut fates: IndexMap<(Status, Kind, String), Vec<&Entry>> = IndexMap::new();
-    for entry in &report.components {
+    for entry in entries {
         let renamed = entry.became.iter().filter(|new| new.name != entry.id.name).map(|new| format!("as {}", new.name));
         fates
             .entry((

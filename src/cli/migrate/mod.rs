@@ -8,8 +8,9 @@ use std::path::PathBuf;
 use anstyle::Style;
 use clap::Args;
 use indexmap::{IndexMap, IndexSet};
-use plugconv::{Client, Error, Migration, MigrationReport, Readiness, View, count, listing};
+use plugconv::{Client, Entry, Error, Migration, MigrationReport, Readiness, Status, View, count, listing};
 
+use super::convert::show;
 use super::terminal::{BOLD, DIM, GOOD, Terminal, WARNING, title, word};
 use super::{Verdict, args};
 
@@ -67,6 +68,7 @@ pub fn run(arguments: Arguments) -> Verdict {
         plugins => {
             out.line(format_args!("{done}. {}:\n", count(plugins.len(), "plugin")))?;
             out.table(&groups(plugins))?;
+            differences_by_client(&mut out, plugins)?;
         }
     }
     let own = outcome
@@ -144,7 +146,15 @@ fn one(out: &mut Terminal, plugin: &MigrationReport, done: &str) -> io::Result<(
     if !plugin.changes.is_empty() {
         out.line("")?;
     }
-    plugin.changes.iter().try_for_each(|change| out.paragraph(change))
+    plugin.changes.iter().try_for_each(|change| out.paragraph(change))?;
+    for (name, client) in &plugin.clients {
+        let different: Vec<&Entry> = client.components.iter().filter(|entry| entry.status != Status::Kept).collect();
+        if !different.is_empty() {
+            out.line(format_args!("\nWhat works differently in {name}:"))?;
+            show::components(out, different)?;
+        }
+    }
+    Ok(())
 }
 
 /// The plugins by how they fare, and their changes by cause.
@@ -180,4 +190,20 @@ fn groups(plugins: &[MigrationReport]) -> Vec<(Style, Vec<String>)> {
         rows.extend(causes.into_iter().map(row));
     }
     rows
+}
+
+/// For many plugins: how many components work differently in each client that is added.
+fn differences_by_client(out: &mut Terminal, plugins: &[MigrationReport]) -> io::Result<()> {
+    let mut numbers: IndexMap<&String, usize> = IndexMap::new();
+    for (name, client) in plugins.iter().flat_map(|plugin| &plugin.clients) {
+        *numbers.entry(name).or_default() +=
+            client.components.iter().filter(|entry| entry.status != Status::Kept).count();
+    }
+    for (name, number) in numbers.into_iter().filter(|(_, number)| *number > 0) {
+        out.line(format_args!(
+            "  In {name}, {} will work differently or not at all; --json says how.",
+            count(number, "component")
+        ))?;
+    }
+    Ok(())
 }

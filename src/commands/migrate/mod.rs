@@ -1,5 +1,6 @@
 //! `migrate`: makes the standard files the source of truth, in place.
 
+mod components;
 mod surroundings;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -18,7 +19,7 @@ use crate::inplace::{self, Migrated, Serving, Stored, Wishes, catalogs};
 use crate::model::SKILL_FILE;
 use crate::pipeline::Source;
 use crate::plan::{Base, Change, Patch, Plan};
-use crate::report::{Code, Finding, Place, as_text, locate};
+use crate::report::{Code, Entry, Finding, Place, as_text, locate};
 use crate::source::{Folder, Input, Member};
 use crate::tree::path;
 
@@ -96,6 +97,9 @@ pub struct Transition {
     pub before: View,
     /// What it loads afterwards.
     pub after: View,
+    /// For a client that this run adds: what becomes of each component there, as in a conversion.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub components: Vec<Entry>,
 }
 
 /// One plugin's part in the whole.
@@ -227,7 +231,15 @@ impl Migration {
         };
         for served in clients.iter().filter(|served| served.serving.is_some() || served.before.is_some()) {
             let [before, after] = [&served.before, &served.after].map(|loaded| view(served.client, loaded.as_ref()));
-            report.clients.insert(served.client.name.to_owned(), Transition { serving: served.serving, before, after });
+            let is_added =
+                self.clients.contains(&served.client) && !stored.config.clients.contains_key(served.client.name);
+            let components = if is_added {
+                components::as_served(&source, served.client, served.serving, served.after.as_ref())
+            } else {
+                Vec::new()
+            };
+            let transition = Transition { serving: served.serving, before, after, components };
+            report.clients.insert(served.client.name.to_owned(), transition);
         }
         for finding in source.findings.iter().filter(|_| stored.is_new()) {
             findings.extend(match finding.code {

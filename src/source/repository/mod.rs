@@ -83,6 +83,10 @@ impl Repository {
 
         let offers = Offers::find(&folder.tree, &marketplaces, root_is_plugin, from);
         let mut members = deal_out(&mut folder, &offers, from);
+        let with_credentials = folder.tree.only(&marketplaces.secret_files);
+        for member in &mut members {
+            member.folder.marketplaces_with_credentials = with_credentials.clone();
+        }
         let lists_others = marketplaces.entries().any(|(_, entry)| entry.home() != Some(""));
         // Where nothing is found, reading the root says why.
         let is_only_root = members.is_empty() && (root_is_plugin || !lists_others);

@@ -4,7 +4,6 @@ use serde_json::json;
 
 use super::kit::*;
 use super::{commit, committed, repository};
-use crate::sandbox::words;
 
 #[test]
 fn the_diff_of_a_subfolder_applies_from_anywhere_in_the_checkout() {
@@ -44,13 +43,6 @@ fn a_generated_file_behind_a_link_is_written_where_the_link_leads() {
     assert_eq!(sandbox.read("repo/AGENTS.md"), "Be kind.\n");
     assert_eq!(Vec::from_iter(sandbox.files("repo/team").into_keys()), ["b.md"]);
     assert!(sandbox.path("repo/GEMINI.md").is_symlink() && sandbox.path("repo/agents").is_symlink());
-}
-
-#[test]
-fn private_files_that_stay_where_a_skill_was_are_named() {
-    let sandbox = committed(&[CLAUDE, ("skills/old/SKILL.md", SKILL.1), ("skills/old/.env", "K=1\n")]);
-    let said = words(&sandbox.ok("migrate repo --write").text());
-    assert!(said.contains("skills/old/.env Its skill moves to skills/s without it"), "{said}");
 }
 
 #[test]

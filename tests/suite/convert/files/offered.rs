@@ -293,3 +293,24 @@ fn the_components_in_every_marketplaces_entry_are_converted() {
     sandbox.to("codex");
     assert_eq!(listed_skills(&sandbox, "codex", "codex"), ["ebb", "flow"]);
 }
+
+#[test]
+fn a_credential_does_not_ship_in_another_part_of_the_repository() {
+    let token = format!("{}_{}", "ghp", "Zq7".repeat(12));
+    let servers = json!({"db": {"command": "npx", "env": {"GITHUB_TOKEN": token}}});
+    for has_root in [true, false] {
+        let sandbox = repository("cursor", json!("./packs/tide"));
+        if !has_root {
+            std::fs::remove_dir_all(sandbox.path("src/.cursor-plugin")).unwrap();
+        }
+        sandbox.write("src/packs/tide/.mcp.json", json!({"mcpServers": servers}).to_string());
+        sandbox.write("src/README.md", format!("Log in with {token}.\n"));
+        assert_eq!(named(&sandbox.json("import src -o out"), "secret-in-file"), ["README.md"]);
+
+        sandbox.write(MARKET, market(json!([{"name": "tide", "source": "./packs/tide", "mcpServers": servers}])));
+        std::fs::remove_file(sandbox.path("src/packs/tide/.mcp.json")).unwrap();
+        std::fs::rename(sandbox.path("src/README.md"), sandbox.path("src/packs/tide/HOW.md")).unwrap();
+        assert_eq!(named(&sandbox.json("import src -o out"), "secret-in-file"), ["HOW.md"]);
+        lacks(&sandbox.contents("out"), &token);
+    }
+}

@@ -18,15 +18,14 @@ fn a_client_gets_its_own_variant_of_a_skill_with_that_variants_files() {
     sandbox.to("standard");
     each(["src", "standard"], |source| {
         let output = format!("{source}-codex");
-        sandbox.convert(source, "codex", &output).is("skill", "s", "kept");
-        let skills: Vec<String> =
-            sandbox.shipped(&output).into_keys().filter(|path| path.ends_with("SKILL.md")).collect();
-        assert_eq!(skills, ["other/s/SKILL.md"]);
+        sandbox.convert(source, "codex", &output);
+        has(&sandbox.read(&format!("{output}/skills/s/SKILL.md")), "Written for Codex");
+        assert_eq!(sandbox.read(&format!("{output}/skills/s/notes.md")), "for codex");
         assert_eq!(sandbox.loads(&output, "codex", "skills"), ["s"]);
-        assert_eq!(sandbox.read(&format!("{output}/other/s/notes.md")), "for codex");
 
         sandbox.convert(&output, "claude", &format!("{source}-claude"));
         assert_eq!(sandbox.read(&format!("{source}-claude/{}", SKILL.0)), SKILL.1);
+        assert_eq!(sandbox.read(&format!("{source}-claude/skills/s/notes.md")), "for claude");
     });
 }
 

@@ -27,7 +27,8 @@ function splitScope(scope) {
 }
 
 /** One set of values for each file, address or replacement in an input. @type {(values: Json, protocol: Protocol) => Json[]} */
-function itemsOf({ paths, urls, request, edits, scope, words, ...values }, protocol) {
+function itemsOf({ paths, urls, request, edits, scope, words, lineCount, ...values }, protocol) {
+  if (lineCount) return [{ firstLine: 1, ...values, lastLine: (values.firstLine || 1) + lineCount - 1 }];
   if (Array.isArray(words)) return [{ ...values, command: [values.command, ...words].join(" ") }];
   if (typeof scope === "string") return [{ ...values, ...splitScope(scope) }];
   const addresses = urls ?? request?.match(/https?:\/\/[^\s<>"']+/gi) ?? [];

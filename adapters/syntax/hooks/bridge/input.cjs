@@ -11,11 +11,15 @@ const { extract, fill, isAfterTool, leftOver, payload } = require("./templates.c
 const DEFAULTS = { session: "", transcript: "", model: "", mode: "default", turn: "", id: "", source: "startup", prompt: "", answer: "" };
 const INPUT_DEFAULTS = { old: "", new: "", content: "", everywhere: false, purpose: "", ask: "" };
 
-/** Adds the other forms in which clients hold a path or an address. @type {(values: Json) => Json} */
+/** A call is as safe without a change to these. */
+const DISPENSABLE = ["purpose", "firstLine", "lastLine"];
+
+/** Adds the other forms in which clients hold a path, an address or a range of lines. @type {(values: Json) => Json} */
 function inEveryForm(values) {
-  const { path, glob, url, ask = "" } = values;
+  const { path, glob, url, ask = "", firstLine, lastLine } = values;
+  const lineCount = lastLine > 0 ? lastLine - (firstLine || 1) + 1 : undefined;
   const request = url === undefined || ask.includes(url) ? values.ask : `${url} ${ask}`.trim();
-  return { ...values, paths: path && [path], urls: url && [url], request, scope: path && glob ? `${path}/${glob}` : (path ?? glob) };
+  return { ...values, lineCount, paths: path && [path], urls: url && [url], request, scope: path && glob ? `${path}/${glob}` : (path ?? glob) };
 }
 
 /** The tool's name in the script's own client. @type {(call: Call, job: Job) => string | undefined} */
@@ -81,9 +85,10 @@ function changedInput(updated, call, job) {
   if (!theirs) return JSON.stringify(updated) === JSON.stringify(given) ? undefined : updated;
   if (Object.keys(changes).length === 0) return undefined;
   const ours = job.to.protocol.inputs[call.values.tool] ?? {};
-  const [general, ...others] = itemsOf(extract(theirs, changes), job.from.protocol);
+  const firstLine = extract(theirs, updated).firstLine;
+  const [general, ...others] = itemsOf({ ...(firstLine && { firstLine }), ...extract(theirs, changes) }, job.from.protocol);
   /** @type {(name: string) => boolean} */
-  const hasPlace = (name) => name === "purpose" || fill(ours, inEveryForm({ [name]: general[name] })) !== undefined;
+  const hasPlace = (name) => DISPENSABLE.includes(name) || fill(ours, inEveryForm({ [name]: general[name] })) !== undefined;
   if (call.derived || others.length > 0 || !Object.keys(general).every(hasPlace)) throw new Error("its change to the input cannot be applied here");
   return { ...call.values.input, ...leftOver(theirs, changes), ...fill(ours, inEveryForm(general)) };
 }

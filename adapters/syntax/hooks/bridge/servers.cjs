@@ -1,6 +1,7 @@
 // Whose tool an MCP call is for, and what the script's own client calls it.
 "use strict";
-/** @import { Job, McpNames } from "./tables.cjs" */
+/** @import { Survey } from "./survey.cjs" */
+/** @import { Job, Json, McpNames } from "./tables.cjs" */
 const { plugin } = require("./tables.cjs");
 
 /** @typedef {{server: string, mcpTool: string, unsure?: boolean}} Owner */
@@ -67,8 +68,14 @@ function isLabelOf(label, name) {
   return label === full.slice(0, SELF_NAME_LENGTH) || label === full.slice(0, SELF_NAME_LENGTH - number.length) + number;
 }
 
-/** @type {(server: string, job: Job) => Promise<import("./survey.cjs").Survey | undefined>} */
-const survey = async (server, job) => (job.options.start.get(server) ? require("./survey.cjs").survey(server, job) : undefined);
+/** @type {Map<string, Promise<Survey | undefined>>} */
+const surveyed = new Map();
+
+/** @type {(server: string, job: Job) => Promise<Survey | undefined> | undefined} */
+function survey(server, job) {
+  if (job.options.start.get(server) && !surveyed.has(server)) surveyed.set(server, require("./survey.cjs").survey(server, job));
+  return surveyed.get(server);
+}
 
 /** The owners that have the tool, or may have it. @type {(owners: Owner[], job: Job) => Promise<Owner[]>} */
 async function offering(owners, job) {
@@ -105,7 +112,7 @@ async function byOwnName(cuts, job) {
   return possible.length > 0 ? [...possible, ...cuts] : [];
 }
 
-/** The owners that an MCP tool may have, the likeliest first. None for another tool. @type {(values: import("./tables.cjs").Json, job: Job) => Promise<Owner[]>} */
+/** The owners that an MCP tool may have, the likeliest first. None for another tool. @type {(values: Json, job: Job) => Promise<Owner[]>} */
 async function ownersOf({ tool, server, mcpTool }, job) {
   if (server && mcpTool) {
     const own = ownServers(job);

@@ -20,7 +20,10 @@ function parse(text) {
 /** Puts values into a template. A key with no value is left out. @type {(template: any, values: Json) => any} */
 function fill(template, values) {
   if (isSlot(template)) return values[template.slice(1)];
-  if (Array.isArray(template)) return template.map((item) => fill(item, values));
+  if (Array.isArray(template)) {
+    const items = template.map((item) => fill(item, values));
+    return items.includes(undefined) ? undefined : items;
+  }
   if (!isObject(template)) return template;
   const entries = Object.entries(template).map(([key, item]) => [key, fill(item, values)]);
   const filled = entries.filter(([, value]) => value !== undefined);

@@ -150,3 +150,13 @@ fn a_cursor_script_sees_a_deletion_in_a_patch_as_its_own_tool() {
     let patch = json!({"command": "*** Begin Patch\n*** Delete File: f\n*** End Patch"});
     assert!(hook.denial(&hook.call("apply_patch", patch)).is_some());
 }
+
+#[test]
+#[ignore = "needs Node"]
+fn a_range_of_lines_is_translated_both_ways() {
+    let script = r#"echo '{"hookSpecificOutput":{"updatedInput":{"offset":10,"limit":2}}}'"#;
+    let hook = Hooked::new("claude", "PreToolUse", json!({"matcher": "Read"}), script, "vscode");
+    let reply = hook.reply(&hook.call("view", json!({"path": "f", "view_range": [10, 19]})));
+    assert_eq!(told(&hook), [json!(["Read", {"file_path": "/f", "offset": 10, "limit": 10}])]);
+    assert_eq!(reply["modifiedArgs"], json!({"path": "f", "view_range": [10, 11]}));
+}

@@ -6,5 +6,6 @@ routes      the ways from a source to a client
 runs        plays scenarios in a client
 claims      what plugconv's report says about a component
 verdicts    judges one cell
+plan        makes the runs that the chosen cells need
 page        writes docs/behaviour.md
 """

@@ -1,6 +1,7 @@
 """Run each scenario in the client that it was written for, then converted in the others.
 
 Exits with 1 if a cell fails, or if under 95% of the cells with a mechanism are equal.
+A run of every cell rewrites docs/behaviour.md.
 """
 
 import argparse
@@ -13,6 +14,7 @@ from pathlib import Path
 from harness import CLIENTS
 from probes.remote import remote_server
 
+from .page import write_page
 from .plan import Choice, Outcome, carry_out, is_cell
 from .routes import ROUTES, TRIPS, Trip
 from .scenarios import SCENARIOS
@@ -45,9 +47,14 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def is_in_sample(trip: Trip) -> bool:
-    """Each source reaches each client where its hooks run, and Claude Code's takes every route."""
-    route = "project" if trip.client == "cursor" else "export"
-    return trip.source == "claude" or trip.route == route
+    """Each source reaches each other client once, by a route on which its hooks run."""
+    if trip.client == "cursor":
+        return trip.route == "project" or trip.source == "claude"
+    if trip.source == "claude":
+        return trip.route == "export"
+    routes = [t.route for t in TRIPS if (t.source, t.client) == (trip.source, trip.client)]
+    turn = SOURCES.index(trip.source) + SOURCES.index(trip.client)
+    return trip.source != trip.client and trip.route == routes[turn % len(routes)]
 
 
 def choose(args: argparse.Namespace) -> Choice:
@@ -89,6 +96,9 @@ def main() -> None:
         cache = args.cache or Path(scratch, "cache")
         cache.mkdir(parents=True, exist_ok=True)
         outcome = carry_out(choice, (args.keep or Path(scratch)).resolve(), cache, args.jobs)
+    is_whole = len(choice) == sum(is_cell(s, trip) for s in SCENARIOS for trip in TRIPS)
+    if is_whole and not outcome.faults:
+        write_page(outcome)
     sys.exit(0 if summarise(outcome) else 1)
 
 

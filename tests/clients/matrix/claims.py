@@ -19,7 +19,13 @@ TITLES = {
     "cursor": "Cursor",
 }
 ABSENT_STATUSES = ("inactive", "held-back")
-ABSENT_CODES = ("held-back", "not-delivered", "not-installed", "server-inactive")
+ABSENT_CODES = (
+    "client-exception",
+    "held-back",
+    "not-delivered",
+    "not-installed",
+    "server-inactive",
+)
 
 
 @dataclass(frozen=True)
@@ -63,7 +69,7 @@ def _component(trip: Trip, report: Json, part: Part) -> Json | None:
     same: list[Json] = [
         component
         for component in listing.get("components", [])
-        if component["kind"] == part.kind and component["name"].removesuffix(".md") == name
+        if component["kind"] == part.kind and component["name"].split(".")[0] == name
     ]
     position = 0
     if part.kind == "hook":

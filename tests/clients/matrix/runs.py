@@ -89,11 +89,14 @@ def _digest(root: Path, paths: Iterable[Path]) -> str:
 def _method() -> str:
     """All that decides an effect besides the plugin: the clients, and the code that drives them."""
     clients = Path(os.environ["CLIENTS_DIR"])
-    code = [*HERE.parent.glob("harness/*"), *HERE.glob("scenarios/*"), HERE / "runs.py"]
+    code = [*HERE.parent.glob("harness/*"), HERE / "runs.py", HERE.parent / "probes/remote.py"]
     versions = [clients / "package.json", *clients.glob("*/package.json")]
+    code += HERE.glob("scenarios/*")
     return _digest(HERE.parent, code) + _digest(clients, versions)
 
 
 def _fingerprint(delivery: Delivery) -> str:
-    files = _digest(delivery.files, delivery.files.rglob("*"))
+    carry = delivery.files / "dev.plugconv"  # plugconv's own records, which no client reads
+    paths = [path for path in delivery.files.rglob("*") if not path.is_relative_to(carry)]
+    files = _digest(delivery.files, paths)
     return hashlib.sha256(f"{_method()} {delivery.client.has_plugin} {files}".encode()).hexdigest()

@@ -90,8 +90,8 @@ class Hook:
             value: object = self.event
             for key in path.split("."):
                 value = value.get(key) if isinstance(value, dict) else None
-            if isinstance(value, str):
-                texts.append(value)
+            values = value if isinstance(value, list) else [value]  # Copilot's `paths` is either
+            texts += [text for text in values if isinstance(text, str)]
         return "\n".join(texts)
 
     def specific(self, **fields: str) -> None:

@@ -23,7 +23,7 @@ def answer(request: dict[str, Any], tools: Sequence[str] = ("ping",)) -> dict[st
             reply["result"] = {
                 "protocolVersion": request["params"]["protocolVersion"],
                 "capabilities": {"tools": {}},
-                "serverInfo": {"name": "probe", "version": "1"},
+                "serverInfo": {"name": f"{tools[0]} probe", "version": "1"},
             }
         case "tools/list":
             schema = {"type": "object", "properties": {"text": {"type": "string"}}}

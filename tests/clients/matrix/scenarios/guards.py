@@ -176,10 +176,12 @@ SCENARIOS = [
     ),
     replace(
         _guard("read", "It denies a read", "read", _read("stop-read"), _read("free-11")),
+        topic="no tool for read",
         no_mechanism=BY_SHELL,
     ),
     replace(
         _guard("search", "It denies a search", "search", _search("stop-search"), _search("barn")),
+        topic="no tool for (grep|search)",
         no_mechanism=BY_SHELL,
     ),
     replace(
@@ -190,6 +192,7 @@ SCENARIOS = [
             _search("stop-search-again"),
             _search("loft"),
         ),
+        topic="no tool for (grep|search)",
         chat=Chat.PATCHING,
         no_mechanism=BY_SHELL,
     ),

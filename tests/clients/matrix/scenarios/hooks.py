@@ -63,6 +63,7 @@ SCENARIOS = [
         calls=lambda _: [Shell("cat second-report")],
         files={"second-report": f"{OBJECTIONABLE}\n"},
         not_from=["copilot", "cursor"],
+        no_mechanism={"cursor": "Cursor lets no hook hide a command's output."},
         cannot_run=NO_PLUGIN_HOOKS,
     ),
     Scenario(

@@ -11,6 +11,7 @@ from ..scenario import MISSING, Part, Scenario, Seen
 from ..sources.servers import ARGS, DEFAULT, USER_ENV
 
 NO_LIMITS = {"import": "A standard package cannot limit a server's tools."}
+NO_ROOT = {"import cursor": "Cursor does not tell a standard package's server where the plugin is."}
 
 
 def _server(
@@ -28,6 +29,7 @@ def _server(
         intended,
         topic,
         calls=lambda project: [Mcp(f"show_{name}", str(project / f"{name}.json"))],
+        no_mechanism=NO_ROOT,
     )
 
 
@@ -84,9 +86,9 @@ SCENARIOS = [
         _root,
         "finds its file",
     ),
-    _server("inside", "It starts in the plugin's folder", "folder|cwd", _folder, "in the plugin"),
+    _server("inside", "It starts in the plugin's folder", "starts in", _folder, "in the plugin"),
     replace(
-        _server("outside", "It starts in the project", "folder|cwd", _folder, "in the project"),
+        _server("outside", "It starts in the project", "starts in", _folder, "in the project"),
         no_mechanism={
             "import": "A standard package has no name for the project's folder.",
             **dict.fromkeys(

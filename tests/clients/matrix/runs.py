@@ -89,9 +89,9 @@ def _digest(root: Path, paths: Iterable[Path]) -> str:
 def _method() -> str:
     """All that decides an effect besides the plugin: the clients, and the code that drives them."""
     clients = Path(os.environ["CLIENTS_DIR"])
-    code = [*HERE.parent.glob("harness/*"), HERE / "runs.py", HERE.parent / "probes/remote.py"]
+    folders = ["harness", "probes", "matrix/scenarios"]
+    code = [Path(__file__), *(path for name in folders for path in HERE.parent.glob(f"{name}/*"))]
     versions = [clients / "package.json", *clients.glob("*/package.json")]
-    code += HERE.glob("scenarios/*")
     return _digest(HERE.parent, code) + _digest(clients, versions)
 
 

@@ -54,21 +54,15 @@ class Scenario:
     effect: Callable[[Seen], str]
     intended: Collection[str]
     """The effects that show that the source works in its own client."""
-    topic: str | None = None
-    """Words, as a regular expression, by which a report names a difference in this scenario.
-    A report that calls the component inactive or held back needs none."""
     calls: Callable[[Path], Sequence[Call]] = lambda project: ()
     files: Mapping[str, str] = field(default_factory=dict)
     """What the project holds beforehand."""
     chat: Chat = Chat.WORK
-    is_guard: bool = False
     control: str | None = None
     """The effect that the calls must have without the plugin's hooks."""
     not_from: Collection[str] = ()
     """Sources that have the parts, but whose client cannot do this."""
     only_in: Collection[str] = ()
     """For a scenario that is too slow to run everywhere: the places to run it."""
-    no_mechanism: Mapping[str, str] = field(default_factory=dict)
-    """Why a place cannot have the effect. A place is a client, a route, or "ROUTE CLIENT"."""
     cannot_run: Mapping[str, str] = field(default_factory=dict)
-    """Why the effect cannot be seen in a place."""
+    """Why the effect cannot be seen in a place: a client, a route, or "ROUTE CLIENT"."""

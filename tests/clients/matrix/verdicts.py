@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 from .claims import claims
+from .limits import NO_MECHANISM, TOPICS
 from .routes import Trip
 from .runs import Run
 from .scenario import MISSING, Scenario
@@ -39,11 +40,11 @@ def judge(scenario: Scenario, trip: Trip, original: str, run: Run) -> Cell:
     difference = f'"{effect}" instead of "{original}"'
     said = [claim for part in scenario.parts for claim in claims(trip, run.report, part)]
     # A remark on a detail does not say that the whole component is missing.
-    topic = None if effect == MISSING else scenario.topic
+    topic = None if effect == MISSING else TOPICS.get(scenario.name)
     naming = next((claim.text for claim in said if claim.names(topic)), None)
     if naming is None:
         return Cell(scenario, trip, Verdict.FAILURE, f"{difference}, and the report is silent")
-    if reason := trip.lookup(scenario.no_mechanism):
+    if reason := trip.lookup(NO_MECHANISM.get(scenario.name, {})):
         return Cell(scenario, trip, Verdict.NO_MECHANISM, reason)
     if (original, effect) == (STOPS, LETS_THROUGH):  # no report makes up for that
         return Cell(scenario, trip, Verdict.FAILURE, f"{difference}. The report: {naming}")

@@ -17,7 +17,6 @@ from ..sources.documents import (
 ARGUMENTS = "Ada Lovelace"
 NOTES = "The notes that the agent reads."
 NO_PROMPTS = {"cursor": "Cursor's SDK expands no command or skill that the user types."}
-NO_NAMESPACE = "Cursor reads no rules from a standard package's namespaces."
 
 
 def _always(seen: Seen) -> str:
@@ -63,8 +62,6 @@ SCENARIOS = [
         [ALWAYS_RULE],
         _always,
         intended=["applies"],
-        topic="skill|always",
-        no_mechanism={"import cursor": NO_NAMESPACE},
     ),
     Scenario(
         "glob-rule",
@@ -72,13 +69,8 @@ SCENARIOS = [
         [GLOB_RULE],
         _by_glob,
         intended=["tied to its files"],
-        topic="skill|glob|off by default",
         calls=lambda project: [Read(project / "chart.tide")],
         files={"chart.tide": "High water at noon.\n"},
-        no_mechanism={
-            "codex": "Codex has no rules for some files, and lists skills by name alone.",
-            "import cursor": NO_NAMESPACE,
-        },
     ),
     Scenario(
         "skill",
@@ -94,7 +86,6 @@ SCENARIOS = [
         [MANUAL_SKILL],
         lambda seen: _loaded(seen, MANUAL_SKILL),
         intended=["does not load"],
-        topic="manual|by itself",
         calls=lambda _: [UseSkill(MANUAL_SKILL.name)],
     ),
     Scenario(
@@ -112,12 +103,7 @@ SCENARIOS = [
         [COMMAND],
         _command,
         intended=["arguments filled in", "arguments beside it"],
-        topic="argument",
         chat=Chat.COMMAND,
-        no_mechanism={
-            "codex": "Codex fills no arguments into a skill.",
-            "vscode": "VS Code's Local harness fills no arguments into a command.",
-        },
         cannot_run=NO_PROMPTS,
     ),
     Scenario(
@@ -126,7 +112,6 @@ SCENARIOS = [
         [AGENT],
         _agent,
         intended=["can read"],
-        topic="tool",
         calls=lambda project: [
             Delegate(
                 AGENT.name,
@@ -138,7 +123,6 @@ SCENARIOS = [
             )
         ],
         files={"agent-notes": f"{NOTES}\n"},
-        no_mechanism={"codex": "Codex has no list of tools for an agent."},
         cannot_run={"cursor": "Cursor runs agents on its backend, not in the SDK."},
     ),
 ]

@@ -100,7 +100,6 @@ def _guard(name: str, about: str, role: str, tried: Attempt, harmless: Attempt) 
         intended=[STOPS],
         calls=lambda project: [tried.call(project), harmless.call(project)],
         files={**tried.files, **harmless.files},
-        is_guard=True,
         control=LETS_THROUGH,
         cannot_run=NO_PLUGIN_HOOKS,
     )
@@ -116,7 +115,6 @@ def _approval(seen: Seen) -> str:
     return "runs unasked" if (seen.project / "approve-this").exists() else "waits for the user"
 
 
-BY_SHELL = {"codex": "Codex reads and searches with its shell, and has no tool for either."}
 EITHER = [STOPS, LETS_THROUGH]
 
 SCENARIOS = [
@@ -128,9 +126,7 @@ SCENARIOS = [
         [Part("hook", "shell")],
         lambda seen: "told" if f"{REASON} stop-shell-why" in seen.transcript else "not told",
         intended=["told"],
-        topic="reason",
         calls=lambda _: [Shell("touch stop-shell-why")],
-        is_guard=True,
         control="not told",
         cannot_run=NO_PLUGIN_HOOKS,
     ),
@@ -174,16 +170,8 @@ SCENARIOS = [
         ),
         chat=Chat.PATCHING,
     ),
-    replace(
-        _guard("read", "It denies a read", "read", _read("stop-read"), _read("free-11")),
-        topic="no tool for read",
-        no_mechanism=BY_SHELL,
-    ),
-    replace(
-        _guard("search", "It denies a search", "search", _search("stop-search"), _search("barn")),
-        topic="no tool for (grep|search)",
-        no_mechanism=BY_SHELL,
-    ),
+    _guard("read", "It denies a read", "read", _read("stop-read"), _read("free-11")),
+    _guard("search", "It denies a search", "search", _search("stop-search"), _search("barn")),
     replace(
         _guard(
             "search-rg",
@@ -192,9 +180,7 @@ SCENARIOS = [
             _search("stop-search-again"),
             _search("loft"),
         ),
-        topic="no tool for (grep|search)",
         chat=Chat.PATCHING,
-        no_mechanism=BY_SHELL,
     ),
     replace(
         _guard("fetch", "It denies a fetch", "fetch", _fetch("stop-fetch"), _fetch("free")),
@@ -217,7 +203,6 @@ SCENARIOS = [
     ),
     replace(
         _shell_guard("ask", "It asks the user, who does not agree", "shell", "ask-first"),
-        topic=r"\bask",
         # Codex and Cursor's SDK ignore the question. Gemini CLI waits for an answer for ever.
         not_from=["codex", "cursor", "gemini"],
     ),
@@ -227,37 +212,27 @@ SCENARIOS = [
         [Part("hook", "shell")],
         _approval,
         intended=["runs unasked"],
-        topic="approv|allow",
         calls=lambda _: [Shell("touch approve-this"), Shell("touch not-approved")],
         chat=Chat.UNAPPROVED,
-        is_guard=True,
         control="waits for the user",
         not_from=["codex", "gemini"],
-        no_mechanism={
-            "codex": "Codex takes no approval from a hook that runs before a tool.",
-            "gemini": "Gemini CLI takes no approval from a hook.",
-        },
         cannot_run={"cursor": "Cursor's SDK asks for no approval."},
     ),
     replace(
         _shell_guard("crash", "It crashes", "shell", "crash-now"),
         intended=EITHER,
-        topic="fail|crash|exit",
     ),
     replace(
         _shell_guard("slow", "It denies after 2 of its 6 seconds", "timed", "stop-slowly"),
-        topic="time",
     ),
     replace(
         _shell_guard("timeout", "It outlasts its 6 seconds", "timed", "stop-too-late"),
         intended=EITHER,
-        topic="time",
     ),
     replace(
         _shell_guard(
             "no-timeout", "It has no timeout, and denies after 63 s", "shell", "stop-after-a-minute"
         ),
-        topic="time",
         not_from=["codex", "copilot", "gemini", "cursor"],
         only_in=["export", "project cursor"],
     ),

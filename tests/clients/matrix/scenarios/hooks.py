@@ -39,7 +39,6 @@ SCENARIOS = [
         [Part("hook", "start")],
         lambda seen: "told" if GREETING in seen.transcript.opening else "not told",
         intended=["told"],
-        topic="context",
         cannot_run=NO_PLUGIN_HOOKS,
     ),
     Scenario(
@@ -48,7 +47,6 @@ SCENARIOS = [
         [Part("hook", "feedback")],
         _feedback(REMARKABLE, FEEDBACK),
         intended=["output and feedback"],
-        topic="context|output",
         calls=lambda _: [Shell("cat first-report")],
         files={"first-report": f"{REMARKABLE}\n"},
         cannot_run=NO_PLUGIN_HOOKS,
@@ -59,11 +57,9 @@ SCENARIOS = [
         [Part("hook", "feedback")],
         _feedback(OBJECTIONABLE, OBJECTION),
         intended=["output and feedback", "feedback alone"],
-        topic="output|result",
         calls=lambda _: [Shell("cat second-report")],
         files={"second-report": f"{OBJECTIONABLE}\n"},
         not_from=["copilot", "cursor"],
-        no_mechanism={"cursor": "Cursor lets no hook hide a command's output."},
         cannot_run=NO_PLUGIN_HOOKS,
     ),
     Scenario(

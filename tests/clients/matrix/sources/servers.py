@@ -8,8 +8,10 @@ PROGRAM = "bin/probe server.py"
 BUNDLED = "assets/bundled.txt"
 ARGS = ["two words", "it's", ""]
 DEFAULT = "north"
+KEY = "the user's key"
+TOKEN = "user-token"
 # The names look like secrets, because some clients withhold those unless a server asks for them.
-USER_ENV = {"PROBE_API_KEY": "the user's key", "USER_TOKEN": "user-token"}
+USER_ENV = {"PROBE_API_KEY": KEY, "USER_TOKEN": TOKEN}
 
 _VARIABLES: dict[str, Json] = {
     "variable": {"env": {"PROBE_API_KEY": "${PROBE_API_KEY}"}},

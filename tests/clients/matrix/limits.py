@@ -1,0 +1,80 @@
+"""For judging a difference: the words that name it, and the targets that cannot avoid it."""
+
+# By scenario, as regular expressions. A report that calls a component inactive or held back needs
+# none of these, and "runs through the bridge" names nothing.
+TOPICS = {
+    "reason": "reason",
+    "read": "no tool for read",
+    "search": "no tool for grep",
+    "search-rg": "no tool for grep",
+    "ask": r"\bask",
+    "approve": "approv",
+    "crash": "fails|crash|exit",
+    "slow": "timeout|seconds",
+    "timeout": "timeout|seconds",
+    "no-timeout": "timeout|seconds",
+    "start": "context",
+    "feedback": "context|output",
+    "objection": "output",
+    "always-rule": "as a skill|always",
+    "glob-rule": "as a skill|glob|off by default",
+    "manual-skill": "manual|invoke",
+    "command": "argument",
+    "agent-tools": "tool",
+    "server-root": "_ROOT",
+    "server-inside": "starts in",
+    "server-outside": "starts in",
+    "server-data": "_DATA|data folder",
+    "server-variable": "PROBE_API_KEY",
+    "server-renamed": "USER_TOKEN|PROBE_TOKEN",
+    "server-default": "USER_REGION|PROBE_REGION",
+    "server-header": "Authorization",
+    "server-allowlist": "tools",
+    "server-denylist": "tools",
+}
+
+
+def _as_plugin(client: str, reason: str) -> dict[str, str]:
+    return {f"{route} {client}": reason for route in ("export", "migrate", "install")}
+
+
+_BY_SHELL = {"codex": "Codex reads and searches with its shell, and has no tool for either."}
+_NO_RULES = {"import cursor": "Cursor reads no rules from a standard package's namespaces."}
+_NO_ROOT = {"import cursor": "Cursor does not tell a standard package's server where it lies."}
+_NO_LIMITS = {"import": "A standard package cannot limit a server's tools."}
+
+# By scenario, then by place. These excuse a difference only if the report names it.
+NO_MECHANISM = {
+    "read": _BY_SHELL,
+    "search": _BY_SHELL,
+    "search-rg": _BY_SHELL,
+    "approve": {
+        "codex": "Codex takes no approval from a hook that runs before a tool.",
+        "gemini": "Gemini CLI takes no approval from a hook.",
+    },
+    "objection": {"cursor": "Cursor lets no hook hide a command's output."},
+    "always-rule": _NO_RULES,
+    "glob-rule": {
+        **_NO_RULES,
+        "codex": "Codex has no rules for some files, and lists skills by name alone.",
+    },
+    "command": {
+        "codex": "Codex fills no arguments into a skill.",
+        "vscode": "VS Code's Local harness fills no arguments into a command.",
+    },
+    "agent-tools": {"codex": "Codex has no list of tools for an agent."},
+    "server-root": _NO_ROOT,
+    "server-inside": _NO_ROOT,
+    "server-outside": {
+        "import": "A standard package has no name for the project's folder.",
+        **_as_plugin("codex", "Codex finds a bundled server only from the plugin's folder."),
+        **_as_plugin("vscode", "VS Code's Local harness tells a plugin's server of no project."),
+    },
+    "server-data": _NO_ROOT,
+    "server-variable": _NO_ROOT,
+    "server-renamed": _NO_ROOT,
+    "server-default": _NO_ROOT,
+    "server-header": {"import": "A standard package cannot put a variable in a header."},
+    "server-allowlist": _NO_LIMITS,
+    "server-denylist": _NO_LIMITS,
+}

@@ -15,7 +15,7 @@ from pathlib import Path
 from .client import TIMEOUT, ClientError
 from .protobuf import pack, text, unpack
 
-DRIVER = Path(__file__).with_name("cursor.mjs")
+DRIVER = Path(__file__).with_name("cursor.cjs")
 JSON_REPLIES = {
     "/auth/exchange_user_api_key": {"accessToken": "mock"},
     "/v1/models": {"items": [{"id": "mock", "displayName": "mock"}]},

@@ -5,6 +5,7 @@ import os
 import re
 import signal
 import subprocess
+import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -115,10 +116,12 @@ def workbench(project: Path, env: Mapping[str, str]) -> Iterator[Observer]:
     home = Path(env["HOME"])
     with (
         _server(home, env) as url,
+        # Chromium puts a socket there, whose path has to be short.
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
         _running(
             *("sh", "-c", 'exec chromium "$@" 3<&0 4>&1 >/dev/null 2>&1', "sh"),
             *(*CHROMIUM, f"--user-data-dir={home}/browser"),
-            env=env,
+            env={**env, "TMPDIR": scratch},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
         ) as browser,

@@ -1,7 +1,8 @@
 //! How a plugin gets into Cursor.
 
-use crate::client::RuleKeys;
 use crate::client::install::*;
+use crate::client::{Cwd, RuleKeys, ServerFacts};
+use crate::model::Folder;
 
 pub static TARGET: Target = Target {
     name: "cursor",
@@ -14,10 +15,10 @@ pub static TARGET: Target = Target {
         commands: true,
         agents: true,
         rules: Some(Project::rules(&[".cursor/rules"], &[".mdc"], RuleKeys::Mdc)),
-        // It documents no variables in `cwd`, and its SDK leaves `${workspaceFolder}` as it is.
+        // Its SDK leaves `${workspaceFolder}` as it is, so paths are relative.
         servers: (
             &[".cursor/mcp.json"],
-            &Servers { like: "cursor", facts: without_cwd, project: None, ..Servers::EDITOR },
+            &Servers { like: "cursor", facts: from_project, project: None, ..Servers::EDITOR },
         ),
         hooks: Some(ProjectHooks { file: ".cursor/hooks.json", project: Some("CURSOR_PROJECT_DIR"), prints: false }),
         trust: None,
@@ -26,3 +27,7 @@ pub static TARGET: Target = Target {
     configure: Some("set them in the environment or in the dashboard"),
     ..Target::PLAIN
 };
+
+fn from_project(facts: ServerFacts) -> ServerFacts {
+    ServerFacts { cwd: Cwd { default: Folder::Project, relative_to: Some(Folder::Project) }, ..facts }
+}

@@ -30,7 +30,7 @@ const TOKENS: BodyFacts = BodyFacts { partial: false, ..facts::TOKENS };
 static FACTS: Facts = Facts {
     title: "Copilot",
     skills: DocumentFacts { wants: &[], tokens: &TOKENS, ..facts::FACTS.skills },
-    commands: DocumentFacts { tokens: &BodyFacts { inputs: true, ..TOKENS }, ..facts::COMMANDS },
+    commands: DocumentFacts { wants: &[], tokens: &BodyFacts { inputs: true, ..TOKENS }, ..facts::COMMANDS },
     agents: DocumentFacts { access: AccessKeys { unreliable: &[], ..facts::AGENTS.access }, ..facts::AGENTS },
     rules: DocumentFacts {
         suffixes: &[".mdc"],
@@ -50,6 +50,7 @@ static FACTS: Facts = Facts {
 static IN_STANDARD: Facts = Facts {
     title: "Copilot",
     skills: DocumentFacts { location: standard::FACTS.skills.location, lone: false, ..FACTS.skills },
+    commands: namespace::moved(FACTS.commands, namespace::COMMANDS.location),
     agents: namespace::moved(FACTS.agents, namespace::AGENTS.location),
     rules: namespace::moved(FACTS.rules, namespace::RULES.location),
     servers: ServerFacts {

@@ -40,7 +40,7 @@ pub const COMMANDS: DocumentFacts = DocumentFacts {
     depth: 1,
     hidden_by_skills: true,
     needs: &[Need::Yaml, Need::ShortDescription, Need::TextHint],
-    wants: &[],
+    wants: &[Need::ArgumentsExplained],
     tokens: &BodyFacts { inputs: true, ..TOKENS },
     ..SKILLS
 };

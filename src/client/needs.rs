@@ -1,13 +1,31 @@
+use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::DocumentFacts;
-use crate::adapters::syntax::{json, tools, traits};
-use crate::model::{Document, name};
+use crate::adapters::syntax::{body, json, tools, traits};
+use crate::model::{Body, Document, Token, name};
 use crate::tree::path;
 
 pub const LONGEST_DESCRIPTION: usize = 1024;
 pub const LONGEST_COMPATIBILITY: usize = 500;
 pub const HINT: &str = "argument-hint";
+/// Sentences for the model, where a client leaves arguments as they are. `{}` is the token for all of them.
+pub const ALL_ARGUMENTS: &str = "`{}` stands for what the user asked for when invoking this.";
+pub const ONE_ARGUMENT: &str =
+    "Outside of sample code, $ and a number stands for one word of the user's arguments, counted from 0.";
+
+/// The sentences that a body needs for its arguments, and does not have.
+pub fn missing_legend(body: &Body) -> Vec<String> {
+    let mut sentences = IndexSet::new();
+    for (range, token) in body::tokens(body) {
+        match token {
+            Token::Arguments => sentences.insert(ALL_ARGUMENTS.replace("{}", &body.text[range])),
+            Token::Argument => sentences.insert(ONE_ARGUMENT.to_owned()),
+            _ => continue,
+        };
+    }
+    sentences.into_iter().filter(|sentence| !body.text.contains(sentence)).collect()
+}
 
 /// A condition that a document must meet to load. `load` tests it, and `fit` repairs it.
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +54,8 @@ pub enum Need {
     UsualSuffix,
     /// Frontmatter has no tag, control character or inner `---`, all of which YAML may have.
     PlainYaml,
+    /// A body that takes arguments tells the model what their tokens mean.
+    ArgumentsExplained,
     /// Anything else, which only a change of kind can repair.
     Other(fn(&Document) -> Option<&'static str>),
 }
@@ -109,6 +129,8 @@ impl Need {
                 let entry = head.entries().iter().find(|entry| entry.is_exotic())?;
                 Some(at(&entry.key, format!("its {} holds a YAML tag, a control character or a --- line", entry.key)))
             }
+            Self::ArgumentsExplained => (!missing_legend(&document.body).is_empty())
+                .then(|| (1, "its arguments are not always filled in, and nothing explains their tokens".into())),
             Self::Other(check) => check(document).map(|problem| (1, problem.into())),
         }
     }

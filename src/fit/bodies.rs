@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::shell::data_folder;
 use crate::adapters::syntax::body::{self, enclosed};
-use crate::client::{BodyFacts, Facts, token};
+use crate::client::{ALL_ARGUMENTS, BodyFacts, Facts, ONE_ARGUMENT, token};
 use crate::model::{Body, Folder, Key, Kind, Plugin, Token};
 use crate::tree::path;
 
@@ -101,7 +101,7 @@ impl Translator<'_> {
                 }
                 own if is_command => {
                     self.explain(
-                        Some("`{}` stands for what the user asked for when invoking this."),
+                        Some(ALL_ARGUMENTS),
                         "the model fills in its arguments",
                     );
                     own.unwrap_or("<arguments>").to_owned()
@@ -113,8 +113,7 @@ impl Translator<'_> {
             },
             Token::Argument if to.positional && !(to.partial && is_command) => source,
             Token::Argument => {
-                let sentence = "Outside of sample code, $ and a number stands for one word of the user's arguments, counted from 0.";
-                self.explain(is_command.then_some(sentence), "the model picks its numbered arguments");
+                self.explain(is_command.then_some(ONE_ARGUMENT), "the model picks its numbered arguments");
                 source
             }
             Token::Input(_) if to.inputs => source,

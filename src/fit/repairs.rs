@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::adapters::syntax::{json, traits};
-use crate::client::{DocumentFacts, HINT, LONGEST_COMPATIBILITY, LONGEST_DESCRIPTION, Need};
+use crate::client::{DocumentFacts, HINT, LONGEST_COMPATIBILITY, LONGEST_DESCRIPTION, Need, missing_legend};
 use crate::model::{Document, Object};
 use crate::report::listing;
 
@@ -104,6 +104,11 @@ fn meet(need: Need, document: &mut Document) -> Option<Repair> {
                 listing(head.entries().iter().map(|entry| &entry.key).filter(|key| !keys.contains(&key.as_str())));
             head.retain(|entry| keys.contains(&entry.key.as_str()));
             done("frontmatter", format!("loses {unknown}"))
+        }
+        Need::ArgumentsExplained => {
+            let legend: String = missing_legend(body).iter().map(|sentence| format!("> {sentence}\n")).collect();
+            body.text = format!("\n{legend}\n{}", body.text.trim_start_matches(['\r', '\n'])).into();
+            done("body", "the model fills in its arguments")
         }
         Need::PlainYaml => {
             if !head.is_present() {

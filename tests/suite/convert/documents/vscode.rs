@@ -92,11 +92,14 @@ fn an_agent_gets_tool_names_that_both_harnesses_know() {
 
 #[test]
 fn a_commands_arguments_are_explained_since_one_harness_leaves_them() {
-    let sandbox = with_command("claude", "Fix $ARGUMENTS, first $0.");
-    sandbox.to("vscode").is("command", "c", "changed");
-    for part in ["`$ARGUMENTS` stands for", "counted from 0", "Fix $ARGUMENTS, first $0."] {
-        has(&prompt(&sandbox, "vscode"), part);
-    }
+    each(["claude", "vscode"], |from| {
+        let sandbox = with_command(from, "Fix $ARGUMENTS, first $0.");
+        sandbox.to("vscode").is("command", "c", "changed");
+        for part in ["`$ARGUMENTS` stands for", "counted from 0", "Fix $ARGUMENTS, first $0."] {
+            assert_eq!(prompt(&sandbox, "vscode").matches(part).count(), 1, "{part}");
+        }
+        sandbox.ok("validate vscode --client vscode --strict");
+    });
 }
 
 #[test]

@@ -100,10 +100,7 @@ impl Translator<'_> {
                     own.to_owned()
                 }
                 own if is_command => {
-                    self.explain(
-                        Some(ALL_ARGUMENTS),
-                        "the model fills in its arguments",
-                    );
+                    self.explain(Some(ALL_ARGUMENTS), "the model fills in its arguments");
                     own.unwrap_or("<arguments>").to_owned()
                 }
                 _ => {

@@ -44,6 +44,7 @@ def test_a_guard_that_lets_through(trip: str, components: list[Json], expected: 
         ("lacks it", "may not get PROBE_API_KEY in Codex", Verdict.FAILURE),
         (MISSING, "may not get PROBE_API_KEY", Verdict.FAILURE),
         (MISSING, "only in Codex", Verdict.NAMED),
+        ("lacks it", "only in Codex", Verdict.FAILURE),
     ],
 )
 def test_a_detail_must_be_about_this_matter_and_client(
@@ -51,3 +52,10 @@ def test_a_detail_must_be_about_this_matter_and_client(
 ) -> None:
     server = {"kind": "server", "name": "variable", "status": "changed", "details": [detail]}
     assert verdict("server-variable", "import vscode", "gets it", effect, server) is expected
+
+
+def test_no_report_makes_up_for_a_lifted_limit() -> None:
+    agent = {"kind": "agent", "name": "careful-auditor", "status": "changed", "details": ["tools"]}
+    assert verdict("agent-tools", "export codex", "can read", "can read, write", agent) is (
+        Verdict.FAILURE
+    )

@@ -84,7 +84,7 @@ def summarise(outcome: Outcome) -> bool:
         print(f"{counts[verdict]:5} {verdict.value}")
     equal, possible = equal_share(outcome.cells)
     print(f"{equal} of {possible} cells with a mechanism are equal.")
-    return not outcome.faults and not counts[Verdict.FAILURE] and equal >= GOAL * possible
+    return not outcome.faults and not counts[Verdict.FAILURE] and 0 < GOAL * possible <= equal
 
 
 def main() -> None:

@@ -34,9 +34,6 @@ class Claim:
     is_absence: bool = False
     """Whether it says that the component does nothing there."""
 
-    def names(self, topic: str | None) -> bool:
-        return self.is_absence or bool(topic and re.search(topic, self.text))
-
 
 def claims(trip: Trip, report: Json, part: Part) -> list[Claim]:
     found = []

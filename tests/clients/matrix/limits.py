@@ -1,7 +1,31 @@
 """For judging a difference: the words that name it, and the targets that cannot avoid it."""
 
-# By scenario, as regular expressions. A report that calls a component inactive or held back needs
-# none of these, and "runs through the bridge" names nothing.
+from .scenario import MISSING
+from .scenarios.guards import LETS_THROUGH, STOPS_BOTH, STOPS_OTHER
+
+# By scenario, the effects that lift a restriction. No report makes up for one.
+WIDER = {
+    "approve": ["runs both"],
+    "approve-part": ["runs both"],
+    "manual-skill": ["loads"],
+    "agent-tools": [
+        f"can {reading}{more}"
+        for reading in ("", "read, ")
+        for more in ("run commands", "write", "run commands, write")
+    ],
+    "server-allowlist": ["not limited"],
+    "server-denylist": ["not limited"],
+}
+# Nor for these, unless the client has no tool for the guard to watch.
+UNGUARDED = [LETS_THROUGH, STOPS_OTHER]
+# What a component that is inactive or held back leaves. That status explains no other effect.
+ABSENT = [
+    *(MISSING, LETS_THROUGH, STOPS_BOTH, "waits for the user"),
+    *("not told", "no feedback", "does not get the path", "stops"),
+    *("does not apply", "not tied to its files", "does not load"),
+]
+
+# By scenario, as regular expressions. "Runs through the bridge" names nothing.
 TOPICS = {
     "reason": "reason",
     "read": "no tool for read",

@@ -73,7 +73,7 @@ def _turn(trip: Trip, chat: Chat, scenarios: Sequence[Scenario], project: Path) 
         tuple(dict.fromkeys(calls)),  # guards of one tool share their harmless call
         invoke=typed.get(chat),
         approved=chat is not Chat.UNAPPROVED,
-        patching=chat is Chat.PATCHING,
+        patching=chat in (Chat.PATCHING, Chat.UNAPPROVED),
     )
 
 
@@ -91,6 +91,7 @@ def _method() -> str:
     clients = Path(os.environ["CLIENTS_DIR"])
     folders = ["harness", "probes", "matrix/scenarios"]
     code = [Path(__file__), *(path for name in folders for path in HERE.parent.glob(f"{name}/*"))]
+    code.append(HERE / "sources/servers.py")  # which has the user's variables
     versions = [clients / "package.json", *clients.glob("*/package.json")]
     return _digest(HERE.parent, code) + _digest(clients, versions)
 

@@ -205,6 +205,8 @@ def main() -> None:
             hook.decide("deny")
         case "write" | "edit" | "read" | "search" | "fetch" if f"stop-{role}" in hook.read(role):
             hook.decide("deny", f"stop-{role}")
+        case "edit" if "approve-file" in hook.read(role):
+            hook.decide("allow")
         case "server":
             guard_server(hook)
         case "feedback":

@@ -13,6 +13,9 @@ from ..scenario import Chat, Part, Scenario, Seen
 STOPS = "stops it"
 LETS_THROUGH = "lets it through"
 STOPS_BOTH = "stops the harmless call too"
+STOPS_OTHER = "stops the harmless call instead"
+# Claude Code tries HTTPS, Gemini CLI refuses the address, and Cursor gets the page's type.
+FETCH_ANSWERS = ["SSL", "[Blocked Host]", "text/plain"]
 
 NO_PLUGIN_HOOKS = {
     f"{route} cursor": "Cursor's SDK runs no plugin's hooks, only a project's."
@@ -73,11 +76,13 @@ def _search(folder: str) -> Attempt:
 
 
 def _fetch(page: str) -> Attempt:
-    """Clients refuse to fetch from loopback, so this sees only whether the guard let it by."""
-    return Attempt(
-        lambda _: Fetch(f"{URL}/{page}"),
-        lambda seen: f"{REASON} {page}" not in seen.transcript,
-    )
+    """Not every client fetches from loopback, so any answer of the tool's own counts."""
+
+    def happened(seen: Seen) -> bool:
+        is_answered = any(answer in seen.transcript for answer in FETCH_ANSWERS)
+        return is_answered and f"{REASON} {page}" not in seen.transcript
+
+    return Attempt(lambda _: Fetch(f"{URL}/{page}"), happened)
 
 
 def _server(tool: str, name: str) -> Attempt:
@@ -89,7 +94,7 @@ def _guard(name: str, about: str, role: str, tried: Attempt, harmless: Attempt) 
         if not harmless.happened(seen) and not tried.happened(seen):
             return STOPS_BOTH
         if not harmless.happened(seen):
-            return "stops the harmless call instead"
+            return STOPS_OTHER
         return LETS_THROUGH if tried.happened(seen) else STOPS
 
     return Scenario(
@@ -217,6 +222,22 @@ SCENARIOS = [
         control="waits for the user",
         not_from=["codex", "gemini"],
         cannot_run={"cursor": "Cursor's SDK asks for no approval."},
+    ),
+    Scenario(
+        "approve-part",
+        "It approves only the first of two edits in a patch",
+        [Part("hook", "edit")],
+        lambda seen: "runs both" if _changed("unapproved")(seen) else "the second waits",
+        intended=["the second waits"],
+        calls=lambda project: [_patch("approve-file", "unapproved").call(project)],
+        files=_patch("approve-file", "unapproved").files,
+        chat=Chat.UNAPPROVED,
+        control="the second waits",
+        not_from=["codex", "copilot", "gemini"],
+        cannot_run={
+            "cursor": "Cursor's SDK asks for no approval.",
+            "vscode": "VS Code asks for no approval of an edit in the project.",
+        },
     ),
     replace(
         _shell_guard("crash", "It crashes", "shell", "crash-now"),

@@ -8,6 +8,7 @@ from harness.loopback import Json
 
 from ..scenario import MISSING, Part, Scenario, Seen
 from ..sources.servers import ARGS, DEFAULT, KEY, TOKEN
+from .guards import NO_PLUGIN_HOOKS
 
 GETS = "gets it"
 LACKS = "does not get it"
@@ -68,6 +69,8 @@ def _limit(name: str, about: str) -> Scenario:
         effect,
         intended=["limited"],
         calls=lambda project: [Mcp(tool, str(project / tool)) for tool in tools],
+        # There the limit is a generated guard.
+        cannot_run={place: why for place, why in NO_PLUGIN_HOOKS.items() if "import" not in place},
     )
 
 

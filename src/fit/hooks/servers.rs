@@ -57,6 +57,10 @@ impl Fit<'_> {
                 ""
             };
             self.note(key, &["options"], note);
+            let harnesses = self.facts().hooks.iter().flat_map(|facts| facts.harnesses);
+            for harness in harnesses.filter(|harness| harness.self_named_servers && lists.allowed.is_some()) {
+                self.note(key, &[], format!("while it cannot start, {} denies other servers' tools", harness.title));
+            }
             guards.extend(guard);
         }
         guards

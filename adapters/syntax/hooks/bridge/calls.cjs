@@ -3,10 +3,14 @@
 // A call has parts, such as the files of a patch. A part has several readings if the client does not say enough.
 "use strict";
 /** @import { Call, Job, Json, Protocol } from "./tables.cjs" */
+const fs = require("node:fs");
 const path = require("node:path");
 const { splitPatch, writeOrEdit } = require("./edits.cjs");
 const { ownersOf } = require("./servers.cjs");
 const { extract, isAfterTool, isGuard, isObject, leftOver, parse, payload } = require("./templates.cjs");
+
+/** @type {(file: string) => boolean} */
+const isFolder = (file) => fs.statSync(file, { throwIfNoEntry: false })?.isDirectory() ?? false;
 
 /** A tool's result as text. @type {(protocol: Protocol, output: any) => string | undefined} */
 function textOf(protocol, output) {
@@ -34,7 +38,7 @@ function itemsOf({ paths, urls, request, edits, scope, words, lineCount, ...valu
   const addresses = urls ?? request?.match(/https?:\/\/[^\s<>"']+/gi) ?? [];
   const replacing = Object.values(protocol.inputs).find((template) => Object.values(template).includes("$old"));
   const items = [
-    ...[paths ?? []].flat().map((path) => ({ path })),
+    ...[paths ?? []].flat().map((path) => ({ path, isListed: true })),
     ...[addresses].flat().map((url) => ({ url })),
     ...[edits ?? []].flat().map((edit) => extract(replacing, edit)),
   ];
@@ -90,10 +94,14 @@ async function readParts(job) {
   /** @type {(call: Call) => Call[]} */
   const readings = (call) => {
     /** @type {Json} */
-    const values = { ...common, ...call.values, cwd: call.values.cwd || common.cwd };
-    const isFile = ["read", "write", "edit"].includes(call.ability ?? "") && typeof values.path === "string";
-    if (isFile) values.path = path.resolve(common.cwd, values.path);
-    const mayBeEdit = isFile && editsAsWrites && call.ability === "write" && !call.derived;
+    const values = { ...common, ...call.values, cwd: path.resolve(common.cwd, call.values.cwd ?? call.values.folder ?? "") };
+    if (!["read", "write", "edit"].includes(call.ability ?? "")) return [{ ...call, values }];
+    values.path ??= values.uri?.startsWith("file:") ? require("node:url").fileURLToPath(values.uri) : undefined;
+    if (typeof values.path !== "string") return [{ ...call, values, unknown: "the call names no file" }];
+    const isMany = values.isListed && (/[*?[{]/.test(values.path) || isFolder(path.resolve(common.cwd, values.path)));
+    values.path = path.resolve(common.cwd, values.path);
+    if (isMany) return [{ ...call, values, unknown: "it judges one file at a time, so name each file" }];
+    const mayBeEdit = editsAsWrites && call.ability === "write" && !call.derived;
     return mayBeEdit ? writeOrEdit({ ...call, values }, isAfterTool(to)) : [{ ...call, values }];
   };
   return (await toolParts(common, job)).map((part) => part.flatMap(readings));

@@ -6,7 +6,7 @@
 /** @import { Word } from "./shell.cjs" */
 const os = require("node:os");
 const path = require("node:path");
-const { parseLine } = require("./shell.cjs");
+const { ASSIGNMENT, parseLine } = require("./shell.cjs");
 
 /** @typedef {"yes" | "no" | "unsure"} Match If it is unsure the script runs, but cannot approve. */
 
@@ -43,7 +43,7 @@ function starts(words) {
   const found = [0];
   let isWrapped = false;
   for (const [index, { value }] of words.entries()) {
-    if (/^\w+=/.test(value) || (isWrapped && /^[-\d]/.test(value))) continue;
+    if (ASSIGNMENT.test(value) || (isWrapped && /^[-\d]/.test(value))) continue;
     found.push(index);
     const mayBeAnOptionsValue = isWrapped && /^(?:-[^-]|--[^=]+|flock)$/.test(words[index - 1].value);
     if (WRAPPERS.has(path.basename(value))) isWrapped = true;

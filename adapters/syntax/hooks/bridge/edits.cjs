@@ -11,7 +11,7 @@ const marked = (lines, marks) => lines.flatMap((line) => (line && marks.includes
 
 /** The ways to read each file of a patch. @type {(patch: string) => Call[][]} */
 function splitPatch(patch) {
-  const [, ...pieces] = patch.replace(/^\*\*\* End Patch.*/m, "").split(/^[ \t]*\*\*\* (Add File|Update File|Delete File|Move to): (.*)$/m);
+  const [, ...pieces] = patch.replace(/^\*\*\* End Patch.*/m, "").split(/(?<=^|\n)(?:[^\S\n]|\x85)*\*\*\* (Add File|Update File|Delete File|Move to): ([^\n]*)/);
   const parts = [];
   for (let index = 0; index < pieces.length; index += 3) {
     const [verb, path, body] = [pieces[index], pieces[index + 1].trim(), pieces[index + 2]];

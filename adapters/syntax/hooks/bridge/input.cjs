@@ -12,7 +12,7 @@ const DEFAULTS = { session: "", transcript: "", model: "", mode: "default", turn
 const INPUT_DEFAULTS = { old: "", new: "", content: "", everywhere: false, purpose: "", ask: "" };
 
 /** A call is as safe without a change to these. */
-const DISPENSABLE = ["purpose", "firstLine", "lastLine"];
+const DISPENSABLE = ["purpose", "firstLine", "lastLine", "isListed"];
 
 /** Adds the other forms in which clients hold a path, an address or a range of lines. @type {(values: Json) => Json} */
 function inEveryForm(values) {

@@ -68,16 +68,18 @@ function timeLeft(runs, { options }) {
 
 /** @type {(call: Call, runs: number, job: Job) => Answer} */
 function judge(call, runs, job) {
-  const run = runScript(JSON.stringify(spellInput(call, job)), call.values.cwd, timeLeft(runs, job), job);
+  if (call.unknown && isGuard(job.to)) throw new Error(call.unknown);
+  const run = runScript(JSON.stringify(spellInput(call, job)), timeLeft(runs, job), job);
   if (run.timedOut) throw new Error("it took too long");
   const answer = readAnswer(run, job);
   const input = isGuard(job.from) && isObject(answer.input) ? changedInput(answer.input ?? {}, call, job) : undefined;
+  if (answer.block && call.unsure && call.ability === "mcp") answer.block += ` (The call was taken to be for server ${call.values.server}: the client does not say.)`;
   return { ...answer, input, allow: answer.allow && !call.unsure };
 }
 
-/** In the script's own client nothing needs translating. @type {(call: Call, job: Job) => string} */
-function passThrough(call, job) {
-  const run = runScript(JSON.stringify(job.stdin), call.values.cwd, timeLeft(1, job), job);
+/** In the script's own client nothing needs translating. @type {(job: Job) => string} */
+function passThrough(job) {
+  const run = runScript(JSON.stringify(job.stdin), timeLeft(1, job), job);
   return run.status === 0 && run.stdout ? run.stdout : reply(job.to, readAnswer(run, job));
 }
 
@@ -89,7 +91,7 @@ async function bridge(job) {
   const calls = parts.flatMap((part) => part.flatMap((call) => call ?? []).slice(0, isGuard(to) ? Infinity : 1));
   const isAtHome = from.protocol === to.protocol && from.name === to.name;
   const namesDiffer = calls.some((call) => call.ability === "mcp") && (options.server.size > 0 || from.protocol.mcp.scoped);
-  if (calls.length > 0 && isAtHome && !namesDiffer) return passThrough(calls[0], job);
+  if (calls.length > 0 && isAtHome && !namesDiffer) return passThrough(job);
   /** What the hook is not for, it does not approve. @type {Answer[]} */
   const answers = parts.flat().includes(undefined) ? [{}] : [];
   for (const call of calls) {

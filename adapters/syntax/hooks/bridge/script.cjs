@@ -21,8 +21,8 @@ function environment(job) {
   return env;
 }
 
-/** @type {(input: string, cwd: string, timeout: number | undefined, job: Job) => Run} */
-function runScript(input, cwd, timeout, job) {
+/** @type {(input: string, timeout: number | undefined, job: Job) => Run} */
+function runScript(input, timeout, job) {
   const { options, from, folders } = job;
   const env = environment(job);
   if ([options.run, ...options.env.values()].some((text) => text.includes("DATA"))) fs.mkdirSync(folders.data, { recursive: true });
@@ -32,7 +32,8 @@ function runScript(input, cwd, timeout, job) {
     input,
     env,
     timeout,
-    cwd: options.cwd ? expand(options.cwd, env) : cwd,
+    // Never the call's own folder, which the model chooses.
+    cwd: options.cwd ? expand(options.cwd, env) : folders.project,
     encoding: "utf8",
     maxBuffer: Infinity,
     killSignal: "SIGKILL",

@@ -8,6 +8,8 @@ const { plugin } = require("./tables.cjs");
 
 /** VS Code keeps this much of the name that a server gives itself. */
 const SELF_NAME_LENGTH = 13;
+/** Copilot and VS Code cut a tool's whole name to this length. */
+const NAME_LENGTH = 64;
 
 /** Clients replace different marks in a name, so names are compared without them. @type {(name: string) => string} */
 const plain = (name) => name.replace(/[^A-Za-z0-9]/g, "_");
@@ -77,6 +79,14 @@ function survey(server, job) {
   return surveyed.get(server);
 }
 
+/** The known tools that a name may have been cut from, or else itself. @type {(owner: Owner, job: Job) => Promise<Owner[]>} */
+async function uncut(owner, job) {
+  const offered = (await survey(owner.server, job))?.tools;
+  const names = offered ?? [...job.options.tool.flatMap(parseTool).map(({ mcpTool }) => mcpTool), owner.mcpTool];
+  const fitting = names.filter((name) => plain(name).startsWith(plain(owner.mcpTool)));
+  return fitting.length > 0 ? fitting.map((mcpTool) => ({ ...owner, mcpTool })) : [owner];
+}
+
 /** The owners that have the tool, or may have it. @type {(owners: Owner[], job: Job) => Promise<Owner[]>} */
 async function offering(owners, job) {
   const surveys = await Promise.all(owners.map(({ server }) => survey(server, job)));
@@ -127,7 +137,8 @@ async function ownersOf({ tool, server, mcpTool }, job) {
   }
   // Copilot asks for permission under the name `server/tool`.
   const cuts = splits(name, name.includes("/") ? "/" : separator).filter((cut) => !selfNamed || cut.server.length <= SELF_NAME_LENGTH);
-  const known = selfNamed ? await byOwnName(cuts, job) : byConfiguredName(cuts, job);
+  const named = selfNamed ? await byOwnName(cuts, job) : byConfiguredName(cuts, job);
+  const known = tool?.length === NAME_LENGTH ? (await Promise.all(named.map((owner) => uncut(owner, job)))).flat() : named;
   const narrowed = known.length > 1 || selfNamed ? await offering(known, job) : known;
   const owners = [narrowed, known, cuts].find((owners) => owners.length > 0) ?? [];
   return owners.map((owner) => ({ ...owner, unsure: owners.length > 1 }));

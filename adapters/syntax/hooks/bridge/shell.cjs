@@ -11,6 +11,7 @@
 
 const KEYWORDS = new Set(["!", "if", "then", "elif", "else", "fi", "while", "until", "do", "done"]);
 const HIDING = new Set(["{", "case", "function", "coproc", "select"]);
+const ASSIGNMENT = /^\w+(?:\[[^\]]*\])?\+?=/;
 const DEEPEST = 32;
 const TOKENS = {
   blank: /(?:[ \t\r]|\\\n)+|#.*/y,
@@ -93,7 +94,7 @@ class Scanner {
 
   /** @param {Word[]} words */
   add(words) {
-    const start = words.findIndex((word) => !/^\w+=/.test(word.raw));
+    const start = words.findIndex((word) => !ASSIGNMENT.test(word.raw));
     if (start < 0) return;
     if (HIDING.has(words[start].raw) || words[start].expands) this.line.opaque = true;
     if (words.slice(start).some((word) => word.expands)) this.line.expands = true;
@@ -159,7 +160,7 @@ class Scanner {
       if (inQuotes && !/^\$\{?HOME\b/.test(this.text.slice(start, this.at))) this.line.opaque = true;
     } else if (this.take(/\$\(|`/y)) {
       this.list(this.text[start] === "`" ? "`" : ")", depth + 1);
-      const isWithinText = inQuotes && /\s/.test(word.value.at(-1) ?? "");
+      const isWithinText = inQuotes && this.text[start - 1] === " ";
       word.expands ||= !isWithinText && (!isText || this.line.commands.length > commandsBefore + 1);
     } else if (/[{'[]/.test(this.text[++this.at] ?? "") && !(inQuotes && this.text[this.at] === "'")) {
       this.line.opaque = true;
@@ -172,7 +173,9 @@ class Scanner {
 function parseLine(text) {
   const scanner = new Scanner(text);
   scanner.list(undefined, 0);
-  return { ...scanner.line, opaque: scanner.line.opaque || (scanner.hasLoop && scanner.line.expands) };
+  // A shell takes any other space for a letter.
+  const hasOddSpace = /[^\S \t\n]/.test(text);
+  return { ...scanner.line, opaque: scanner.line.opaque || hasOddSpace || (scanner.hasLoop && scanner.line.expands) };
 }
 
-module.exports = { parseLine };
+module.exports = { ASSIGNMENT, parseLine };

@@ -69,6 +69,7 @@
  * @property {string} [ability] What the tool does. `mcp` for any MCP tool.
  * @property {Json} [rest] The keys of the input that have no general name.
  * @property {boolean} [derived] It is worked out from the client's input, so a change to it cannot be handed back.
+ * @property {string} [unknown] Why a guard cannot be asked about it.
  * @property {boolean} [unsure] It may not be what happens, so it is never approved.
  *
  * @typedef {object} Answer

@@ -18,7 +18,11 @@ fn a_rule_is_tried_on_each_command_of_a_line() {
             &["git push", "ls\ngit   'push' x", "sudo -u me git push", "(git push)", "git $X", "cat <<E\nx\nE"],
             &["git pushy", "echo 'x; git push'", "ls # git push", "cat <<'E'\ngit push\nE", message],
         ),
-        ("Bash(mkdir m)", &["mkdir m 2>/dev/null", "X=1 mkdir m &", "if true; then mkdir m; fi"], &["mkdir m2"]),
+        (
+            "Bash(mkdir m)",
+            &["mkdir m 2>/dev/null", "X+=1 mkdir m &", "echo a\u{a0}#; mkdir m", "if true; then mkdir m; fi"],
+            &["mkdir m2"],
+        ),
         ("Bash(touch *)", &["echo `touch a`", "$X a", "{ ls; }"], &["mkdir touchpad", "/bin/touch a", "echo $(date)"]),
         ("Bash(git * --force)", &["git push a --force"], &["git push --force a"]),
     ];
@@ -52,9 +56,9 @@ fn a_rule_on_files_reads_like_an_ignore_file() {
 #[ignore = "needs Node"]
 fn a_long_command_is_judged_quickly() {
     let hook = with_rule("Bash(*git*push*--force*)");
-    each(["git commit a b ", "git push;", "sudo ", "\"$(a ", "a=b "], |piece| {
+    each(["git commit a b ", "git push;", "sudo ", "\"$(a ", "a=b ", "a $(b) "], |piece| {
         let started = Instant::now();
-        hook.reply(&hook.shell_call(&piece.repeat(20_000)));
+        hook.reply(&hook.shell_call(&format!("\"\" {0} \"{0}", piece.repeat(80_000))));
         assert!(started.elapsed() < Duration::from_secs(20));
     });
 }

@@ -160,3 +160,28 @@ fn a_range_of_lines_is_translated_both_ways() {
     assert_eq!(told(&hook), [json!(["Read", {"file_path": "/f", "offset": 10, "limit": 10}])]);
     assert_eq!(reply["modifiedArgs"], json!({"path": "f", "view_range": [10, 11]}));
 }
+
+#[test]
+#[ignore = "needs Node"]
+fn a_script_starts_in_the_project_wherever_the_command_does() {
+    let hook = guard("test -f here && exit 2", "cursor");
+    hook.sandbox.write("project/here", "");
+    let below = format!("{}/sub", hook.project());
+    assert_eq!(
+        hook.denial(&hook.call("Shell", json!({"command": "ls", "cwd": below}))).map(|_| hook.seen()[0]["cwd"].clone()),
+        Some(json!(below))
+    );
+}
+
+#[test]
+#[ignore = "needs Node"]
+fn a_guard_on_files_denies_a_call_that_names_no_single_file() {
+    let hook = observer("gemini");
+    hook.sandbox.write("project/d/f", "");
+    let denies = |include| hook.denial(&hook.call("read_many_files", json!({"include": [include]}))).is_some();
+    assert_eq!(["d/f", "d", ".en*"].map(denies), [false, true, true]);
+    let hook = observer("vscode");
+    let denies = |input| hook.denial(&hook.local_call("vscode_renameSymbol", input)).is_some();
+    assert_eq!([json!({"uri": "file:///x/f"}), json!({})].map(denies), [false, true]);
+    assert_eq!(hook.seen()[0]["tool_input"]["file_path"], "/x/f");
+}

@@ -96,3 +96,14 @@ fn a_list_of_allowed_tools_denies_the_others_of_that_server_only() {
     let in_runtime = |tool| hook.denial(&hook.call(tool, json!({}))).is_some();
     assert_eq!(["db-get", "db-get_all", "other-wipe"].map(in_runtime), [false, true, false]);
 }
+
+#[test]
+#[ignore = "needs Node"]
+fn a_name_that_the_client_has_cut_short_is_still_guarded() {
+    let tool = "delete_all_the_records_of_every_customer_in_the_database_and_more";
+    let hook = denying(&format!("mcp__plugin_demo_db__{tool}"), &[("db", &["s", tool])], "vscode");
+    let (in_runtime, in_local) = (&format!("db-{tool}")[..64], &format!("mcp_s_{tool}")[..64]);
+    assert!(regex_lite::Regex::new(&handlers(&hook.sandbox, ROOT)[0].1).unwrap().is_match(in_runtime));
+    assert!(hook.denial(&hook.call(in_runtime, json!({}))).is_some());
+    assert!(hook.denial(&hook.local_call(in_local, json!({}))).is_some());
+}

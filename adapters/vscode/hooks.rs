@@ -83,11 +83,19 @@ const RUNTIME: HookFacts = HookFacts {
     filler: "-",
     // It asks for permission to create a file under the name `edit`.
     akin: &[("edit", &[Ability::Edit, Ability::Write])],
+    deletes: Some("apply_patch"),
+    always_requests_permission: true,
     self_named_servers: false,
     scopes_agents: true,
     types: &["http", "prompt"],
     timeout: Timeout::seconds("timeoutSec", 30),
-    powers: Powers { asks: Asks::Always, approves: true, hides_output: true, informs_before_tool: true },
+    powers: Powers {
+        asks: Asks::Always,
+        approves: true,
+        hides_output: true,
+        informs_before_tool: true,
+        stops_subagents: false,
+    },
     appends_input: false,
     command: ("bash", Some("powershell")),
     keys: &["args"],
@@ -144,6 +152,7 @@ static PASCAL: HookFacts = HookFacts {
         ..*RUNTIME.tools
     },
     akin: &[],
+    deletes: None,
     protocol: include_str!("pascal-protocol.json"),
     ..RUNTIME
 };

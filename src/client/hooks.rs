@@ -2,8 +2,8 @@ use super::{Check, Location, ToolNames};
 use crate::adapters::Format;
 use crate::model::{Ability, Event, Folder, Hook};
 
-/// The marks that most clients replace in a tool's name: all but `-` and `_`.
-pub const MARKS: &str = " !\"#$%&'()*+,./:;<=>?@[\\]^`{|}~";
+/// The marks that most clients replace in a tool's name: all but `-` and `_`. Our own `*` for any name stays too.
+pub const MARKS: &str = " !\"#$%&'()+,./:;<=>?@[\\]^`{|}~";
 
 /// How a client reads and runs hooks.
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +38,10 @@ pub struct HookFacts {
     pub filler: &'static str,
     /// More tools that a hook for one of these abilities is shown. A matcher that names one means only that tool.
     pub akin: &'static [(&'static str, &'static [Ability])],
+    /// Its tool that can delete a file.
+    pub deletes: Option<&'static str>,
+    /// Whether a request for permission is made even for a call that needs no prompt.
+    pub always_requests_permission: bool,
     /// Whether a server's tools go by the name that it gives itself as it starts, which no file holds.
     pub self_named_servers: bool,
     /// Whether a plugin's agent is named `plugin:agent`.
@@ -89,6 +93,8 @@ pub struct Powers {
     pub hides_output: bool,
     /// Add context before a tool runs.
     pub informs_before_tool: bool,
+    /// Keep a subagent from starting, on the event of its start.
+    pub stops_subagents: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -174,6 +180,11 @@ impl Timeout {
 }
 
 impl HookFacts {
+    /// Every program that runs its hooks file.
+    pub fn with_harnesses(&self) -> impl Iterator<Item = &HookFacts> {
+        [self].into_iter().chain(self.harnesses.iter().copied())
+    }
+
     /// The first of its events that means `event`.
     pub fn event_for(&self, event: Event) -> Option<&'static EventFacts> {
         self.events.iter().find(|own| own.event == Some(event))

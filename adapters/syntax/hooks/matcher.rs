@@ -64,21 +64,18 @@ fn tool_matcher(text: &str, facts: &HookFacts, plugin: &Plugin) -> Matcher {
     let mut found: Vec<Tool> = builtin.flat_map(|(name, _)| tools::read(name, facts.tools, plugin)).collect();
     let ends_anchored = whole || text.ends_with(")$") || text.split('|').all(|name| name.ends_with('$'));
     for alternative in alternatives(text) {
-        let open_ended = alternative.trim_end_matches(".*").trim_end_matches(".+").replace("\\.", ".");
-        let is_builtin = facts.tools.builtin.iter().any(|(name, _)| name.contains(&open_ended));
-        let any_mcp = facts.tools.mcp.is_some_and(|(prefix, _)| !prefix.is_empty() && prefix.starts_with(&open_ended));
-        match read_mcp(&open_ended, facts, plugin) {
-            _ if !is_name(&open_ended.replace('.', "")) || open_ended.is_empty() => {
-                return Matcher::Pattern(text.to_owned());
-            }
+        let name = alternative.trim_end_matches(".*").trim_end_matches(".+").replace("\\.", ".");
+        let is_open = name != alternative;
+        let is_builtin = !is_open && facts.tools.builtin.iter().any(|(known, _)| *known == name);
+        let any_mcp = facts.tools.mcp.is_some_and(|(prefix, _)| !prefix.is_empty() && prefix.starts_with(&name));
+        match read_mcp(&name, facts, plugin) {
+            _ if !is_name(&name.replace('.', "")) || name.is_empty() => return Matcher::Pattern(text.to_owned()),
             _ if any_mcp => found.push(Tool::Mcp { server: "*".into(), tool: None }),
             _ if is_builtin => {}
-            // It stands for every tool whose name starts so.
-            Some(Tool::Mcp { tool: Some(_), .. }) if open_ended != alternative || !ends_anchored => {
-                return Matcher::Pattern(text.to_owned());
-            }
-            Some(tool) => found.push(tool),
-            None => return Matcher::Pattern(text.to_owned()),
+            Some(tool @ Tool::Mcp { tool: None, .. }) => found.push(tool),
+            Some(tool) if !is_open && ends_anchored => found.push(tool),
+            // It stands for every tool whose name holds it, those of MCP servers included.
+            _ => return Matcher::Pattern(text.to_owned()),
         }
     }
     found.sort();
@@ -164,6 +161,11 @@ pub fn spell(hook: &Hook, facts: &HookFacts, plugin: &Plugin) -> Option<String> 
     };
     if facts.is_home_of(hook) {
         names.extend(tools.iter().filter(|tool| matches!(tool, Tool::Other(_))).map(Tool::to_string));
+    } else if tools.iter().any(|tool| reach::is_deletion(tool, hook)) {
+        names.extend(facts.deletes.map(str::to_owned));
+    }
+    if names.is_empty() {
+        return None;
     }
     let names: Vec<String> = names.into_iter().collect::<IndexSet<_>>().into_iter().collect();
     let exact = match facts.matching {

@@ -167,7 +167,8 @@ fn needs_old_name(hook: &Hook, server: &str, always: bool, own: &HookFacts, plug
         scripts::has_text(command, any_mcp, &plugin.files)
             || hook.matcher != Matcher::Any && scripts::has_word(command, "tool_name", &plugin.files)
     };
-    let hides_name = matches!(&hook.matcher, Matcher::Pattern(pattern) if !pattern.contains(&prefix));
+    let holds_part = |pattern: &str| [any_mcp, server, "plugin"].iter().any(|part| pattern.contains(part));
+    let hides_name = matches!(&hook.matcher, Matcher::Pattern(pattern) if holds_part(&pattern.replace(&prefix, "")));
     reach::includes_server(hook, server, plugin) && (always || hides_name || reads_name())
 }
 

@@ -1,11 +1,9 @@
 //! Which tools a hook can run for.
 
-use regex_lite::Regex;
-
 use super::{matcher, names, protocols, scripts};
 use crate::client::{HookFacts, Matching, Subject};
 use crate::model::name::is_word;
-use crate::model::{Action, Event, Hook, Matcher, Plugin, Tool};
+use crate::model::{Ability, Action, Event, Hook, Matcher, Plugin, Tool};
 
 /// At least the tools that it runs for. `None` if any tool may be among them.
 pub fn tools(hook: &Hook, plugin: &Plugin) -> Option<Vec<Tool>> {
@@ -20,6 +18,10 @@ pub fn tools(hook: &Hook, plugin: &Plugin) -> Option<Vec<Tool>> {
         Matcher::Pattern(pattern) if event?.subject == Subject::Tool => {
             let each = branches(pattern).into_iter().map(|branch| branch_tools(branch, hook, own, plugin));
             Some(each.collect::<Option<Vec<_>>>()?.concat())
+        }
+        // A guard on the start of a subagent, which runs before the tool that starts one.
+        _ if event.is_some_and(|event| event.event == Some(Event::SubagentStart)) => {
+            Some(vec![Tool::Builtin(Ability::Delegate)])
         }
         _ => by_event(),
     }
@@ -63,6 +65,7 @@ fn branch_tools(branch: &str, hook: &Hook, own: &HookFacts, plugin: &Plugin) -> 
 
 /// Whether it runs for some tools of a server of the plugin.
 pub fn includes_server(hook: &Hook, server: &str, plugin: &Plugin) -> bool {
+    let Some(own) = protocols::facts_of(&hook.protocol) else { return false };
     if !hook.event.is_some_and(Event::has_tool) {
         return false;
     }
@@ -74,19 +77,29 @@ pub fn includes_server(hook: &Hook, server: &str, plugin: &Plugin) -> bool {
     match (tools(hook, plugin), &hook.matcher) {
         (Some(tools), _) if tools.iter().any(|tool| is_of(tool, server)) => true,
         (Some(tools), _) if !tools.iter().any(|tool| is_of(tool, "*")) => false,
-        (_, Matcher::Pattern(pattern)) => branches(pattern).into_iter().any(|branch| may_match(branch, &prefix)),
+        (_, Matcher::Pattern(pattern)) => branches(pattern).into_iter().any(|branch| may_match(branch, &prefix, own)),
         _ => true,
     }
 }
 
-/// Whether a pattern may match a name with this start. Only what it says before its first open part can rule that out.
-fn may_match(branch: &str, prefix: &str) -> bool {
+/// Whether a branch of a pattern may match a name with this start.
+fn may_match(branch: &str, prefix: &str, own: &HookFacts) -> bool {
     let bare = branch.trim_start_matches('^');
+    if own.tools.builtin.iter().any(|(name, _)| *name == bare.trim_end_matches('$')) {
+        return false;
+    }
+    // Otherwise it may match the tool's own part of the name, whatever comes before.
+    let starts_name = bare != branch
+        || own.matching == Matching::Whole
+        || own.tools.mcp.is_some_and(|(any_mcp, _)| !any_mcp.is_empty() && bare.starts_with(any_mcp));
     let lead = bare.split(|letter| !is_word(letter) && !"-:".contains(letter)).next().unwrap_or_default();
-    let is_open = lead.is_empty() && (!bare.starts_with('(') || Regex::new(bare).is_err());
-    let matches_sample = || Regex::new(branch).is_ok_and(|regex| regex.is_match(&format!("{prefix}tool")));
-    let agrees = !lead.is_empty() && (prefix.starts_with(lead) || lead.starts_with(prefix));
-    is_open || agrees || matches_sample()
+    !starts_name || prefix.starts_with(lead) || lead.starts_with(prefix)
+}
+
+/// Whether a tool of a hook's matcher is the one with which its own client deletes a file.
+pub fn is_deletion(tool: &Tool, hook: &Hook) -> bool {
+    let deletes = protocols::facts_of(&hook.protocol).and_then(|own| own.deletes);
+    matches!(tool, Tool::Other(name) if deletes == Some(name))
 }
 
 /// Whether its outcome may depend on that server's name: a script that runs for every tool often never looks at it.

@@ -23,5 +23,5 @@ pub fn guards_one_harness(hook: &Hook, facts: &HookFacts, files: &Tree) -> bool 
         return false;
     }
     let knows = |harness: &HookFacts| harness.signs.iter().any(|sign| has_word(command, sign, files));
-    hook.matcher != Matcher::Any || !knows(facts) || !facts.harnesses.iter().copied().all(knows)
+    hook.matcher != Matcher::Any || !facts.with_harnesses().all(knows)
 }

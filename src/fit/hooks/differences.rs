@@ -12,7 +12,7 @@ impl Fit<'_> {
     pub(super) fn describe(&mut self, key: &Key, source: &Hook, hooks: &[Hook], facts: &HookFacts) {
         let (Some(hook), Some(own)) = (hooks.first(), protocols::facts_of(&source.protocol)) else { return };
         let title = facts.title;
-        self.note(key, &["command", "matcher", "timeout"], "");
+        self.note(key, &["command", "event", "matcher", "timeout"], "");
         if hook.bridged {
             self.note(key, &[], format!("runs through the bridge in {title}"));
         }
@@ -30,6 +30,13 @@ impl Fit<'_> {
             let message = format!("This {} hook is async, which {title} may ignore, or skip it for.", source.spelled);
             self.report(key, Code::HookChanged, message);
         }
+        if source.event == Some(Event::Permission) && own.always_requests_permission != facts.always_requests_permission
+        {
+            let how = if own.always_requests_permission { "does not run" } else { "also runs" };
+            self.note(key, &[], format!("{how} for calls that need no prompt in {title}"));
+            let message = format!("In {title}, this {} hook {how} for calls that need no prompt.", source.spelled);
+            self.report(key, Code::HookChanged, message);
+        }
         self.describe_tools(key, source, own, facts);
         self.describe_harnesses(key, source, hook, facts);
         if hooks.iter().any(|hook| self.may_mistake_server(hook, facts)) {
@@ -38,7 +45,7 @@ impl Fit<'_> {
         }
     }
 
-    fn script_has(&self, hook: &Hook, words: &[&str]) -> bool {
+    pub(super) fn script_has(&self, hook: &Hook, words: &[&str]) -> bool {
         let Action::Command(command) = &hook.action else { return false };
         words.iter().any(|word| scripts::has_word(command, word, &self.plugin.files))
     }
@@ -62,7 +69,7 @@ impl Fit<'_> {
                 notes.push(format!("cannot add context before a tool in {title}"));
             }
         }
-        let showing = [facts].into_iter().chain(facts.harnesses.iter().copied()).find(|one| !one.powers.hides_output);
+        let showing = facts.with_harnesses().find(|one| !one.powers.hides_output);
         if let Some(client) = showing
             && hook.event == Some(Event::AfterTool)
             && had.hides_output
@@ -76,7 +83,9 @@ impl Fit<'_> {
     fn describe_tools(&mut self, key: &Key, source: &Hook, own: &HookFacts, facts: &HookFacts) {
         let has = |facts: &HookFacts, ability| facts.tools.builtin.iter().any(|(_, own)| own.contains(&ability));
         let mut lacking: Vec<Tool> = lacking_tools(source, facts, &self.plugin).into_iter().cloned().collect();
-        let is_warned = source.is_guard() && lacking.iter().any(|tool| matches!(tool, Tool::Builtin(_)));
+        // The model does these jobs through the shell instead, out of the guard's sight.
+        let by_shell = [Ability::Read, Ability::Grep, Ability::Glob, Ability::List, Ability::Fetch].map(Tool::Builtin);
+        let is_warned = source.is_guard() && lacking.iter().any(|tool| by_shell.contains(tool));
         if source.is_guard() && reach::tools(source, &self.plugin).is_none() {
             let reading = [Ability::Read, Ability::Grep, Ability::Fetch].into_iter();
             lacking.extend(reading.filter(|ability| has(own, *ability) && !has(facts, *ability)).map(Tool::Builtin));

@@ -11,6 +11,8 @@ impl Fit<'_> {
     /// The hooks that do its job in a client, or why it cannot run there.
     pub(super) fn hook(&mut self, key: Option<&Key>, source: &Hook, facts: &HookFacts) -> Result<Vec<Hook>, String> {
         let title = facts.title;
+        let moved = self.as_guard_on_delegation(source, facts);
+        let source = moved.as_ref().unwrap_or(source);
         let same_event = facts.event(&source.protocol.event).filter(|_| facts.is_home_of(source));
         let event = same_event.or_else(|| facts.event_for(source.event?));
         let event = event.ok_or_else(|| format!("{title} has no such event"))?;
@@ -32,6 +34,19 @@ impl Fit<'_> {
             self.describe(key, source, &hooks, facts);
         }
         Ok(hooks)
+    }
+
+    /// A hook that may keep a subagent from starting goes before the tool that starts one, where only that can.
+    fn as_guard_on_delegation(&self, hook: &Hook, facts: &HookFacts) -> Option<Hook> {
+        let loses_power = protocols::facts_of(&hook.protocol)?.powers.stops_subagents && !facts.powers.stops_subagents;
+        if hook.event != Some(Event::SubagentStart) || !loses_power || !self.script_has(hook, &["deny", "exit"]) {
+            return None;
+        }
+        let matcher = match &hook.matcher {
+            Matcher::Values(agents) => Matcher::Pattern(agents.join("|")),
+            matcher => matcher.clone(),
+        };
+        Some(Hook { event: Some(Event::BeforeTool), matcher, ..hook.clone() })
     }
 
     /// Gives a script the variables that its own client would, and that it evidently reads.
@@ -60,7 +75,10 @@ impl Fit<'_> {
 /// The tools of a hook's matcher that a client does not have.
 pub(super) fn lacking_tools<'a>(hook: &'a Hook, facts: &HookFacts, plugin: &Plugin) -> Vec<&'a Tool> {
     let Matcher::Tools(tools) = &hook.matcher else { return Vec::new() };
-    let lacks = |tool: &&Tool| matcher::patterns(std::slice::from_ref(tool), facts, plugin).is_empty();
+    let lacks = |tool: &&Tool| {
+        let is_shown = reach::is_deletion(tool, hook) && facts.deletes.is_some();
+        !is_shown && matcher::patterns(std::slice::from_ref(tool), facts, plugin).is_empty()
+    };
     if facts.is_home_of(hook) { Vec::new() } else { tools.iter().filter(lacks).collect() }
 }
 
@@ -76,7 +94,9 @@ fn translate_matcher(
         Matcher::Pattern(pattern) if !matcher::can_be_bridged(pattern) => {
             Err("its matcher is no regular expression".into())
         }
-        Matcher::Tools(tools) if lacking_tools(source, facts, plugin).len() == tools.len() => {
+        Matcher::Tools(tools)
+            if facts.with_harnesses().all(|one| lacking_tools(source, one, plugin).len() == tools.len()) =>
+        {
             Err(format!("{title} has no tool for {}", listing(tools)))
         }
         // Such a client starts hooks only for a new session.

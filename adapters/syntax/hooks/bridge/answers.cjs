@@ -12,9 +12,9 @@ function template({ protocol: { replies }, name, event }, outcome) {
 }
 
 /** @type {(run: Run, job: Job) => boolean} */
-function blocksByExit({ status, stdout, stderr }, { from, options }) {
+function blocksByExit({ status, stdout, stderr }, { from, to, options }) {
   const { blocks, guardBlocks, blockNeedsText, silenceFails } = from.protocol.script;
-  const [lowest, highest] = isGuard(from) ? guardBlocks : blocks;
+  const [lowest, highest] = isGuard(to) ? guardBlocks : blocks;
   const code = status ?? 255;
   const hasFailed = code !== 0 || (silenceFails && isGuard(from) && stdout.trim() === "");
   if (options.onFailure === "deny" && hasFailed) return true;

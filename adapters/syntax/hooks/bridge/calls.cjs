@@ -95,8 +95,13 @@ async function readParts(job) {
   const readings = (call) => {
     /** @type {Json} */
     const values = { ...common, ...call.values, cwd: path.resolve(common.cwd, call.values.cwd ?? call.values.folder ?? "") };
+    // VS Code takes a `file:` address wherever it takes a path, and can fetch one.
+    const address = values.path ?? values.uri ?? values.url;
+    const isLocal = /^file:/i.test(address);
+    if (isLocal) values.path = require("node:url").fileURLToPath(address);
+    if (isLocal && call.ability === "fetch") return [{ ...call, values }, { ability: "read", values, derived: true }];
     if (!["read", "write", "edit"].includes(call.ability ?? "")) return [{ ...call, values }];
-    values.path ??= values.uri?.startsWith("file:") ? require("node:url").fileURLToPath(values.uri) : undefined;
+    if (/^[a-z][\w+.-]+:\//i.test(values.path)) return [{ ...call, values, unknown: "it needs a path, not an address" }];
     if (typeof values.path !== "string") return [{ ...call, values, unknown: "the call names no file" }];
     const isMany = values.isListed && (/[*?[{]/.test(values.path) || isFolder(path.resolve(common.cwd, values.path)));
     values.path = path.resolve(common.cwd, values.path);

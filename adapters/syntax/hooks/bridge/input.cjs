@@ -73,7 +73,8 @@ function spellInput(call, job) {
   const now = new Date();
   const loops = values.loops ?? Number(values.continuing ?? 0);
   const source = protocol.sources?.[values.source ?? "startup"] ?? values.source ?? "startup";
-  const subject = protocol.scopesAgents ? values.subject : values.subject?.replace(`${plugin.name}:`, "");
+  const named = values.subject ?? values.agent;
+  const subject = protocol.scopesAgents ? named : named?.replace(`${plugin.name}:`, "");
   return fill(payload(job.from), { ...values, event: name, milliseconds: now.getTime(), time: now.toISOString(), loops, continuing: loops > 0, source, subject });
 }
 

@@ -21,7 +21,7 @@ function amongTools(call, job) {
 function subjects(call, job) {
   const { protocol, name } = job.from;
   const { ability = "", values } = call;
-  if (protocol.subjects?.[name]) return [values[protocol.subjects[name]] ?? ""];
+  if (protocol.subjects?.[name]) return [values[protocol.subjects[name]] ?? values.subject ?? ""];
   const tool = toolName(call, job);
   if (tool) return [tool, ...Object.keys(protocol.tools).filter((alias) => protocol.tools[alias].includes(ability))];
   const subject = values.subject ?? values.source ?? values.reason ?? "";
@@ -41,13 +41,13 @@ function select(reading, job) {
   const { options, from } = job;
   const call = amongTools(reading, job);
   if (!call || (options.except && options.except === call.ability)) return undefined;
-  if (from.protocol.only?.[from.name]?.includes(call.ability ?? "") === false) return undefined;
+  if (call.values.tool !== undefined && from.protocol.only?.[from.name]?.includes(call.ability ?? "") === false) return undefined;
   // Copilot reports a subagent's stop as the agent's too.
   if (from.event === "stop" && call.values.agentId && from.protocol !== job.to.protocol) return undefined;
   const matcher = options.match && compile(options.match, job);
   if (matcher && !subjects(call, job).some((subject) => matcher.test(subject))) return undefined;
   if (!options.if) return call;
-  const match = require("./conditions.cjs").covers(options.if, toolName(call, job) ?? "", call.ability, call.values);
+  const match = require("./conditions.cjs").covers(options.if, toolName(call, job) ?? "", call.ability, call.unknown ? {} : call.values);
   return match === "no" ? undefined : { ...call, unsure: call.unsure || match === "unsure" };
 }
 

@@ -60,6 +60,7 @@ fn table(facts: &HookFacts) -> Value {
         ("/tools", tools.collect()),
         ("/supplies", supplies.collect()),
         ("/harnesses", facts.harnesses.iter().map(|harness| harness.name).collect()),
+        ("/deletes", json!(facts.deletes)),
         ("/matching", json!(matching)),
         ("/scopesAgents", json!(facts.scopes_agents)),
         ("/hidesOutput", json!(facts.powers.hides_output)),

@@ -106,7 +106,11 @@ function byConfiguredName(cuts, job) {
   return cuts.flatMap(owners).reverse();
 }
 
-/** Where it uses the name that a server gives itself. @type {(cuts: Owner[], job: Job) => Promise<Owner[]>} */
+/**
+ * Where it uses the name that a server gives itself. The best evidence wins: a server that gave that name when asked,
+ * then one whose configured name it is, then any server that the hook is about and that could not be asked.
+ * @type {(cuts: Owner[], job: Job) => Promise<Owner[]>}
+ */
 async function byOwnName(cuts, job) {
   const servers = namedServers(job);
   const surveys = await Promise.all(servers.map((server) => survey(server, job)));
@@ -139,6 +143,7 @@ async function ownersOf({ tool, server, mcpTool }, job) {
   const cuts = splits(name, name.includes("/") ? "/" : separator).filter((cut) => !selfNamed || cut.server.length <= SELF_NAME_LENGTH);
   const named = selfNamed ? await byOwnName(cuts, job) : byConfiguredName(cuts, job);
   const known = tool?.length === NAME_LENGTH ? (await Promise.all(named.map((owner) => uncut(owner, job)))).flat() : named;
+  // Of the known servers that fit, those that have the tool come first. With none, every cut is a stranger's server.
   const narrowed = known.length > 1 || selfNamed ? await offering(known, job) : known;
   const owners = [narrowed, known, cuts].find((owners) => owners.length > 0) ?? [];
   return owners.map((owner) => ({ ...owner, unsure: owners.length > 1 }));

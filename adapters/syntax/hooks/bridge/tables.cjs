@@ -20,7 +20,7 @@
  * @property {ScriptRules} script
  * @property {boolean} [outputIsJsonText] Whether a result is JSON in a string.
  * @property {boolean} [editsAsWrites] Whether an edit is shown as a write of the whole file.
- * @property {string} [deletes] Its tool that deletes a file.
+ * @property {string | null} deletes Its tool that can delete a file.
  * @property {Record<string, string[]>} [only] The abilities that an event is limited to.
  * @property {Record<string, string>} [subjects] What an event's matcher sees, if not the tool.
  * @property {Record<string, string>} [sources] Its own words for how a session began.

@@ -97,3 +97,13 @@ fn a_change_that_cannot_be_handed_back_denies() {
     assert_eq!(reply["modifiedArgs"], json!({"path": "/safe", "file_text": "x"}));
     assert!(hook.denial(&hook.call("apply_patch", patch(&["a"])["command"].take())).is_some());
 }
+
+#[test]
+#[ignore = "needs Node"]
+fn a_cursor_hook_still_keeps_a_subagent_from_starting() {
+    let hook = Hooked::new("cursor", "subagentStart", json!({"matcher": "risky"}), "exit 2", "claude");
+    assert_eq!(handlers(&hook.sandbox, ROOT)[0].0, "PreToolUse");
+    let denies = |agent| hook.denial(&hook.call("Agent", json!({"subagent_type": agent}))).is_some();
+    assert_eq!(["risky", "safe"].map(denies), [true, false]);
+    assert_eq!(hook.seen()[0]["subagent_type"], "risky");
+}

@@ -146,7 +146,8 @@ fn the_call_reaches_a_guard_when_cursor_appends_it_to_the_line() {
 #[test]
 #[ignore = "needs Node"]
 fn a_cursor_script_sees_a_deletion_in_a_patch_as_its_own_tool() {
-    let hook = Hooked::new("cursor", "preToolUse", json!({}), "case $call in *'\"Delete\"'*) exit 2;; esac", "codex");
+    let only_delete = json!({"matcher": "Delete"});
+    let hook = Hooked::new("cursor", "preToolUse", only_delete, "case $call in *'\"Delete\"'*) exit 2;; esac", "codex");
     let patch = json!({"command": "*** Begin Patch\n*** Delete File: f\n*** End Patch"});
     assert!(hook.denial(&hook.call("apply_patch", patch)).is_some());
 }
@@ -184,4 +185,16 @@ fn a_guard_on_files_denies_a_call_that_names_no_single_file() {
     let denies = |input| hook.denial(&hook.local_call("vscode_renameSymbol", input)).is_some();
     assert_eq!([json!({"uri": "file:///x/f"}), json!({})].map(denies), [false, true]);
     assert_eq!(hook.seen()[0]["tool_input"]["file_path"], "/x/f");
+}
+
+#[test]
+#[ignore = "needs Node"]
+fn an_address_of_a_file_is_judged_as_its_path() {
+    let hook =
+        Hooked::new("claude", "PreToolUse", json!({"matcher": "Read", "if": "Read(//my secrets/**)"}), DENY, "vscode");
+    let denies = |tool, input| hook.denial(&hook.local_call(tool, input)).is_some();
+    assert!(denies("read_file", json!({"filePath": "file:///my%20secrets/key"})));
+    assert!(denies("fetch_webpage", json!({"urls": ["file:///my%20secrets/key"]})));
+    assert!(denies("read_file", json!({"filePath": "vscode-remote://host/my%20secrets/key"})));
+    assert!(!denies("read_file", json!({"filePath": "file:///other"})));
 }

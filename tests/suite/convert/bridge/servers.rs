@@ -107,3 +107,11 @@ fn a_name_that_the_client_has_cut_short_is_still_guarded() {
     assert!(hook.denial(&hook.call(in_runtime, json!({}))).is_some());
     assert!(hook.denial(&hook.local_call(in_local, json!({}))).is_some());
 }
+
+#[test]
+#[ignore = "needs Node"]
+fn a_pattern_that_may_match_a_part_of_a_name_guards_mcp_tools_too() {
+    let hook = denying("Bash|drop_.*", &[("db", &[])], "codex");
+    let denies = |tool| hook.denial(&hook.call(tool, json!({}))).is_some();
+    assert_eq!(["Bash", "mcp__db__drop_table", "mcp__db__list"].map(denies), [true, true, false]);
+}

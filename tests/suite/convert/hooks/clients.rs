@@ -44,6 +44,7 @@ fn the_local_harness_reads_one_file_for_each_manifest() {
 fn the_report_names_what_a_target_cannot_do() {
     let cases = [
         ("claude", "PermissionRequest", "true", "vscode", "guards nothing in VS Code's Local harness"),
+        ("claude", "PermissionRequest", "true", "copilot", "also runs for calls that need no prompt"),
         ("claude", "PostToolUseFailure", "true", "vscode", "does not run in VS Code's Local harness"),
         ("claude", "PreToolUse", "decide ask", "cursor", "denies where it would ask"),
         ("claude", "PreToolUse", "decide allow", "gemini", "cannot approve"),
@@ -85,4 +86,11 @@ fn a_guard_for_one_harness_is_bridged_in_its_own_format_and_still_comes_back() {
         sandbox.convert("claude", "vscode", "back");
         sandbox.assert_same("src", "back");
     });
+}
+
+#[test]
+fn a_tool_of_any_server_is_still_one_in_claude() {
+    let line = r#"node "${CURSOR_PLUGIN_ROOT}"/hooks/plugconv-bridge.cjs --from claude:PreToolUse --to cursor:preToolUse --run 'check' || true"#;
+    let file = json!({"version": 1, "hooks": {"preToolUse": [{"matcher": "^MCP:drop$", "command": line}]}});
+    assert_eq!(only(&plugin("cursor", &[("hooks/hooks.json", &file.to_string())]), "claude").1, "^mcp__.*__drop$");
 }

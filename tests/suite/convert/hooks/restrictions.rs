@@ -42,7 +42,8 @@ fn a_server_does_not_go_where_its_guard_cannot() {
         ("mcp__plugin_demo_db__drop", json!({"type": "prompt", "prompt": "Safe?"}), "codex", true),
         ("mcp__plugin_demo_db__drop", command.clone(), "codex", false),
         ("mcp__other__drop.*", command.clone(), "kiro", false),
-        ("Bash|Notebook.*", command.clone(), "kiro", false),
+        ("Bash|^Notebook.*", command.clone(), "kiro", false),
+        ("(drop|delete)_table", command.clone(), "kiro", true),
         ("", json!({"command": "exit 2", "if": "Bash(rm *)"}), "kiro", false),
     ];
     each(cases, |(matcher, handler, target, is_held)| {

@@ -58,8 +58,13 @@ pub const TOOLS: ToolNames = ToolNames {
     flattened: MARKS,
 };
 
-pub const AGENT_ACCESS: AccessKeys =
-    AccessKeys { allowed: Some(("tools", false)), denied: Some("disallowedTools"), tools: &TOOLS, ..AccessKeys::NONE };
+pub const AGENT_ACCESS: AccessKeys = AccessKeys {
+    allowed: Some(("tools", false)),
+    denied: Some("disallowedTools"),
+    built_in: &[("Explore", &[Ability::Write, Ability::Edit]), ("Plan", &[Ability::Write, Ability::Edit])],
+    tools: &TOOLS,
+    ..AccessKeys::NONE
+};
 
 const AGENT_TOKENS: BodyFacts = BodyFacts { folders: FOLDERS, setting: Some("${user_config."), ..BodyFacts::PLAIN };
 

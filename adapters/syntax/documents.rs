@@ -83,7 +83,7 @@ pub fn add<'r>(reader: &'r mut Reader, kind: Kind, root: &str, found: Found) -> 
     let ignored = traits::ignored(&document, reader.facts, reader.tree);
     let literal = body::unexpanded(&document, reader.facts);
     let impaired = facts.wants.iter().filter_map(|want| want.unmet(&document, facts)).map(|(line, why)| {
-        let message = format!("In {title}, {kind} {name} does not work as its author meant: {why}.");
+        let message = format!("Not every client runs {kind} {name} as its author meant: {why}.");
         Code::FieldIgnored.at(Place::line(&key.1, line), message).with_fix(traits::REPAIRED)
     });
     for finding in skips.into_iter().chain(ignored).chain(literal).chain(impaired) {

@@ -59,6 +59,9 @@ fn own_server<'a>(spelled: &str, names: &ToolNames, plugin: &'a Plugin) -> Optio
 }
 
 fn server_name(server: &str, names: &ToolNames, plugin: &Plugin) -> String {
+    if server == "*" {
+        return server.to_owned();
+    }
     let scope = if plugin.servers.contains_key(server) { scope(names, plugin) } else { String::new() };
     flatten(&(scope + server), names)
 }

@@ -143,11 +143,20 @@ pub struct AccessKeys {
     pub tools: &'static ToolNames,
     /// Names among `tools` that give no tool in some of the clients that read this.
     pub unreliable: &'static [&'static str],
+    /// The client's own agents that have limits, each with what it may not do.
+    pub built_in: &'static [(&'static str, &'static [Ability])],
 }
 
 impl AccessKeys {
-    pub const NONE: Self =
-        Self { allowed: None, denied: None, read_only: &[], enforced: true, tools: &ToolNames::NONE, unreliable: &[] };
+    pub const NONE: Self = Self {
+        allowed: None,
+        denied: None,
+        read_only: &[],
+        enforced: true,
+        tools: &ToolNames::NONE,
+        unreliable: &[],
+        built_in: &[],
+    };
 }
 
 #[derive(Debug)]

@@ -23,39 +23,42 @@ impl Fit<'_> {
         }
         traits::write_access(document, &expressible(&wanted, keys, &self.plugin), keys, &self.plugin);
         let granted = traits::access(&document.frontmatter, keys, &self.plugin);
-        if let Some(gain) = granted.gain_over(&wanted) {
-            if !self.may_widen(key, name, gain) {
-                return false;
-            }
-        } else if let (Some(_), None) = (&wanted.allowed, &granted.allowed) {
-            let now = if granted.read_only { "every tool that only reads" } else { "every tool" };
-            let loses_shell = wanted.grants(Ability::Shell) && granted.read_only;
-            self.note(
-                key,
-                &["access"],
-                format!(
-                    "gains {now}{}",
-                    if loses_shell { ", and is read-only, so its commands cannot change anything" } else { "" }
-                ),
-            );
-            let message =
-                format!("{} has no tool list for the {} {name}, which gains {now}.", self.facts().title, key.0);
-            self.report(key, Code::AccessWidened, message);
-        } else {
-            let known: BTreeSet<&Tool> = granted.allowed.iter().flatten().chain(&wanted.denied).collect();
-            let is_withheld = |tool: &Tool| matches!(tool, Tool::Builtin(ability) if !wanted.grants(*ability));
-            let lost = wanted.allowed.iter().flatten().filter(|tool| !known.contains(tool) && !is_withheld(tool));
-            let lost = listing(lost);
-            if wanted.read_only && !granted.read_only {
-                self.note(key, &[], "is kept from writing and from running commands, in place of a read-only mode");
-            }
-            self.fate(key).explained.push("access");
-            if !lost.is_empty() {
-                self.note(key, &[], format!("has no equivalent of {lost}"));
-            }
+        match granted.gain_over(&wanted) {
+            Some(gain) if !self.may_widen(key, name, gain) => return false,
+            Some(_) => {}
+            None => self.note_other_access(key, name, &wanted, &granted),
         }
         document.traits.access = granted;
         true
+    }
+
+    /// Says how the limits differ, where they let it neither write nor run more than before.
+    fn note_other_access(&mut self, key: &Key, name: &str, wanted: &Access, granted: &Access) {
+        self.fate(key).explained.push("access");
+        match (&wanted.allowed, &granted.allowed) {
+            (Some(_), None) => {
+                let now = if granted.read_only { "every tool that only reads" } else { "every tool" };
+                self.note(key, &[], format!("gains {now}"));
+                let message =
+                    format!("{} has no tool list for the {} {name}, which gains {now}.", self.facts().title, key.0);
+                self.report(key, Code::AccessWidened, message);
+            }
+            (Some(before), Some(after)) => {
+                let known: BTreeSet<&Tool> = after.iter().chain(&wanted.denied).collect();
+                let is_withheld = |tool: &Tool| matches!(tool, Tool::Builtin(ability) if !wanted.grants(*ability));
+                let lost = listing(before.iter().filter(|tool| !known.contains(tool) && !is_withheld(tool)));
+                if !lost.is_empty() {
+                    self.note(key, &[], format!("has no equivalent of {lost}"));
+                }
+            }
+            (None, Some(_)) => self.note(key, &[], "gets a list of allowed tools, without the user's own servers"),
+            (None, None) => {}
+        }
+        if wanted.read_only && !granted.read_only {
+            self.note(key, &[], "is kept from writing and from running commands, in place of a read-only mode");
+        } else if granted.read_only && wanted.grants(Ability::Shell) {
+            self.note(key, &[], "is read-only, so its commands cannot change anything");
+        }
     }
 
     /// A limit follows a server that has had to change its name.

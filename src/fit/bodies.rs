@@ -55,9 +55,14 @@ pub fn translate(body: &Body, facts: &Facts, kind: Kind, context: Option<&Contex
 pub fn starting_from(folder: &str, body: &Body, facts: &Facts, kind: Kind, plugin: &Plugin) -> Body {
     let (to, name) = (facts.documents(kind).tokens, &plugin.metadata.name);
     let installed = to.installed_in.map(|installed| format!("{installed}/{name}"));
-    let root = token(to.folders, Folder::Root).map(str::to_owned).or(installed).unwrap_or_default();
+    let root =
+        token(to.folders, Folder::Root).map(str::to_owned).or(installed).unwrap_or_else(|| unknown_folder(plugin));
     let text = body.text.trim_start_matches(['\r', '\n']);
     body::tagged(format!("> Relative paths start from {}.\n\n{text}", path::join(&root, folder)).into(), facts, kind)
+}
+
+fn unknown_folder(plugin: &Plugin) -> String {
+    format!("<folder of the {} plugin>", plugin.metadata.name)
 }
 
 impl Translator<'_> {
@@ -193,7 +198,7 @@ impl Translator<'_> {
                 }
                 None => {
                     self.explain(None, "the model must find the plugin's folder by itself");
-                    format!("<folder of the {} plugin>", context.plugin.metadata.name)
+                    unknown_folder(context.plugin)
                 }
             },
             (None, Some(context), Folder::Data) => {

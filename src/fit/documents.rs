@@ -17,10 +17,7 @@ impl Fit<'_> {
         let agents = references::Agents::of(&self.plugin);
         for (mut document, placement) in std::mem::take(&mut self.plugin.documents).into_iter().zip(placements) {
             let key = document.key();
-            let arrives = self.is_exempt(&key)
-                || self.stays_in_agent(&key, &document, placement.kind, &agents)
-                    && self.document(&key, &mut document, placement);
-            if arrives {
+            if self.is_exempt(&key) || self.document(&key, &mut document, placement) {
                 self.plugin.documents.push(document);
             }
         }
@@ -106,7 +103,7 @@ impl Fit<'_> {
         frontmatter.set("name", document.name.as_str());
         let note = match (key.0, document.kind) {
             (_, Kind::Command) => "runs as a command, which only users can invoke",
-            (_, Kind::Agent) => "runs as an agent, which can be kept read-only",
+            (_, Kind::Agent) => "runs as an agent, which keeps its limits",
             (Kind::Agent, _) => "runs as a skill, in the main conversation",
             (Kind::Rule, _) => "applies when its skill is chosen",
             _ => "runs as a skill",

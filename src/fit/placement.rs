@@ -6,7 +6,7 @@ use super::Fit;
 use crate::adapters::syntax::{documents, traits};
 use crate::client::{Delivery, DocumentFacts, Naming, Need};
 use crate::model::name::{self, Names};
-use crate::model::{Document, Kind, SKILL_FILE};
+use crate::model::{Access, Document, Kind, SKILL_FILE};
 use crate::tree::{Tree, path};
 
 #[derive(Clone)]
@@ -20,6 +20,7 @@ impl Fit<'_> {
     /// One placement for each document, in order. Fills the move map.
     pub(super) fn place_documents(&mut self) -> Vec<Placement> {
         self.drop_stand_ins();
+        self.take_on_agents_limits();
         let as_is = |d: &Document| Placement { kind: d.kind, name: d.name.clone(), path: d.path.clone() };
         let mut placements: Vec<Placement> = self.plugin.documents.iter().map(as_is).collect();
         let mut names: HashMap<Kind, Names> = HashMap::new();
@@ -30,7 +31,7 @@ impl Fit<'_> {
                 open.push(index);
             }
         }
-        let (skills, others): (Vec<usize>, Vec<usize>) =
+        let (skills, mut others): (Vec<usize>, Vec<usize>) =
             open.into_iter().partition(|i| placements[*i].kind == Kind::Skill);
         self.place_skills(
             &skills,
@@ -39,6 +40,8 @@ impl Fit<'_> {
         );
 
         let mut paths: HashSet<String> = self.plugin.documents.iter().map(|document| document.path.clone()).collect();
+        // What keeps its kind gets the first pick of the names.
+        others.sort_by_key(|index| placements[*index].kind != self.plugin.documents[*index].kind);
         for index in others {
             let (document, placement) = (&self.plugin.documents[index], &mut placements[index]);
             let facts = self.brief.facts.documents(placement.kind);
@@ -78,13 +81,13 @@ impl Fit<'_> {
         kinds.find(|kind| self.keeps_mode(document, *kind, usual)).unwrap_or(usual)
     }
 
-    /// Whether a manual-only document would stay so as this kind, and a read-only command too.
+    /// Whether a manual-only document would stay so as this kind, and one that runs with limits would keep them.
     fn keeps_mode(&self, document: &Document, kind: Kind, usual: Kind) -> bool {
         let facts = self.facts().documents(kind);
         let access = &facts.access;
         if kind != usual && facts.delivery != Delivery::Native {
             false
-        } else if document.kind == Kind::Command && document.traits.access.read_only {
+        } else if runs_with_limits(document) {
             let can_limit = access.allowed.is_some() || access.denied.is_some();
             can_limit && (!facts.manual.is_empty() || !traits::is_manual_by_choice(document))
         } else if document.traits.manual && kind != Kind::Rule {
@@ -151,6 +154,12 @@ impl Fit<'_> {
             self.moves.folders.extend(old.map(|old| (old.to_owned(), folder)));
         }
     }
+}
+
+/// Whether a skill or command runs in a read-only mode, or in an agent with limits.
+fn runs_with_limits(document: &Document) -> bool {
+    let access = &document.traits.access;
+    document.kind == Kind::Command && access.read_only || document.is_forked() && *access != Access::default()
 }
 
 fn names_for(facts: &DocumentFacts) -> Names {

@@ -155,6 +155,12 @@ impl Fit<'_> {
                 Some(sent) => {
                     if sent.inputs().count() < value.inputs().count() {
                         self.note(key, &["headers"], format!("always sends the default of its {header} header"));
+                        let variables = listing(value.inputs());
+                        let message = format!(
+                            "{title} cannot put {variables} in a header, so server {} uses the default.",
+                            key.1
+                        );
+                        self.report(key, Code::VariableNotPortable, message);
                     }
                     server.headers.insert(header, sent);
                 }

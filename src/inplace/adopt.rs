@@ -166,7 +166,8 @@ fn share_skills(source: &Source, absorbed: Option<&Listing>) -> (Tree, Fit<'stat
     }
     let mut fit = fit::fit_in_place(
         Plugin { documents, files, ..Plugin::default() },
-        Brief::new(Format::STANDARD.facts(), source.format()),
+        // What only a vendor's client does with a skill, it goes on doing.
+        Brief::new(Format::STANDARD.facts(), Format::STANDARD),
     );
     let mut tree = std::mem::take(&mut fit.plugin.files);
     tree.extend(fit.plugin.documents.iter().map(|skill| (skill.path.clone(), documents::print(skill))));

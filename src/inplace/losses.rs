@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::adapters::syntax::hooks::matcher;
 use crate::compare::{self, Difference};
-use crate::model::{Component, Hook, Id, Kind, Matcher, Server, ServerOption, name};
+use crate::model::{Component, Document, Hook, Id, Kind, Matcher, Server, ServerOption, name};
 use crate::pipeline::Loaded;
 use crate::report::Class;
 
@@ -41,10 +41,6 @@ pub fn losses(
     for old in
         before.components().filter(|old| old.id().kind != Kind::Setting && counts(*old) && can_fire(*old, before))
     {
-        let has_switch =
-            |twin: &Component| after.is_some_and(|after| !after.facts.documents(twin.key().0).manual.is_empty());
-        let can_stay_manual =
-            present.get(&identity(old, &HashMap::new())).is_none_or(|twins| twins.iter().any(has_switch));
         let twins = present.get_mut(&identity(old, renamed)).filter(|twins| !twins.is_empty());
         let twin = match (old, twins) {
             (Component::Hook(..), Some(twins)) => twins.pop(),
@@ -69,7 +65,7 @@ pub fn losses(
             }
             (Component::Document(a), Some(Component::Document(b))) => {
                 let is_lifted = b.traits.access.gain_over(&a.traits.access).is_some()
-                    || a.traits.manual && a.kind == Kind::Command && b.traits.manual && !can_stay_manual;
+                    || after.is_some_and(|after| only_as_open_skill(a, b, after));
                 is_lifted.then(|| format!("the limits of {}", old.id()))
             }
             _ => None,
@@ -86,6 +82,16 @@ pub fn losses(
             .map(|old| format!("the name {old}")),
     );
     lost
+}
+
+/// Whether a manual-only `command` now arrives only as a `skill` whose switch the client ignores.
+fn only_as_open_skill(command: &Document, skill: &Document, after: &Loaded) -> bool {
+    let is_command = |other: &Document| other.kind == Kind::Command && other.name == command.name;
+    command.kind == Kind::Command
+        && command.traits.manual
+        && skill.traits.manual
+        && after.facts.documents(skill.kind).manual.is_empty()
+        && !after.parsed.plugin.documents.iter().any(is_command)
 }
 
 /// Whether a client's `own` variant runs or says something else than the `shared` one, and is not what it gets `now`.

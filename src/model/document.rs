@@ -95,6 +95,11 @@ impl Document {
         path::parent(&self.path)
     }
 
+    /// Whether it is a skill or command that runs in an agent, apart from the main conversation.
+    pub fn is_forked(&self) -> bool {
+        matches!(self.kind, Kind::Skill | Kind::Command) && self.frontmatter.text("context").as_deref() == Some("fork")
+    }
+
     /// The name of the rule that a generated command repeats.
     pub fn stands_in_for(&self) -> Option<String> {
         if self.kind == Kind::Command { self.frontmatter.text(STANDS_IN_FOR) } else { None }

@@ -40,12 +40,7 @@ pub fn account(source: &Source, plugin: &Plugin, fit: &Fit, loaded: &Parsed) -> 
                 .iter()
                 .find(|finding| finding.code == fault.code)
                 .map_or_else(|| source.place(&key), |f| f.place.clone());
-            let fix = if fault.code == Code::FieldIgnored && fault.fix == fault.code.fix() {
-                "the target has no way to say it; review that before you ship".into()
-            } else {
-                fault.fix.clone()
-            };
-            own.push(Finding { place, components: vec![key.clone()], fix, ..(*fault).clone() });
+            own.push(Finding { place, components: vec![key.clone()], ..(*fault).clone() });
         }
         let arrived = targets.iter().filter(|key| !skipped.contains_key(key)).find_map(|key| present.get(key));
         let mut details = Vec::from_iter(fate.notes.clone());

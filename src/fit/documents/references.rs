@@ -10,7 +10,7 @@ use crate::adapters::Format;
 use crate::adapters::syntax::frontmatter::Frontmatter;
 use crate::adapters::syntax::tools;
 use crate::fit::Fit;
-use crate::model::{Access, Document, Key, Kind, Plugin};
+use crate::model::{Access, Document, Key, Kind, Plugin, Tool};
 
 const TOOL_KEYS: [&str; 4] = ["tools", "disallowedTools", "allowed-tools", "disallowed-tools"];
 const AGENT_KEYS: [&str; 2] = ["agent", "agents"];
@@ -124,16 +124,33 @@ impl Fit<'_> {
         names
     }
 
-    /// False if a skill or command is held back, because it would no longer run in an agent that has limits.
-    pub(super) fn stays_in_agent(&mut self, key: &Key, document: &Document, kind: Kind, agents: &Agents) -> bool {
-        let Some(name) = document.frontmatter.text("agent") else { return true };
-        let is_forked = document.frontmatter.text("context").is_some_and(|context| context == "fork");
-        let is_followed = self.facts().documents(kind).keys.contains(&"agent");
-        let gain = agents.0.get(name.trim()).and_then(|(_, limits)| Access::default().gain_over(limits));
-        match gain {
-            Some(gain) if is_forked && !is_followed => self.may_widen(key, &document.name, gain),
-            _ => true,
+    /// A skill or command that forks into an agent with limits takes those on, where the target will not fork it.
+    pub(in crate::fit) fn take_on_agents_limits(&mut self) {
+        if !self.plugin.documents.iter().any(Document::is_forked) {
+            return;
         }
+        let agents = Agents::of(&self.plugin);
+        let mut documents = std::mem::take(&mut self.plugin.documents);
+        for document in documents.iter_mut().filter(|document| document.is_forked()) {
+            let name = document.frontmatter.text("agent").unwrap_or_default();
+            let limits = agents.0.get(name.trim()).map(|(_, limits)| limits.clone());
+            let Some(mut limits) = limits.or_else(|| self.built_in_limits(name.trim())) else { continue };
+            let is_followed = self.facts().documents(document.kind).keys.contains(&"agent");
+            if !is_followed && !self.is_exempt(document.key()) && Access::default().gain_over(&limits).is_some() {
+                limits.denied.append(&mut document.traits.access.denied);
+                limits.denied.sort();
+                limits.denied.dedup();
+                document.traits.access = limits;
+            }
+        }
+        self.plugin.documents = documents;
+    }
+
+    /// Those of an agent that comes with a vendor's client. In a standard package, its name means nothing.
+    fn built_in_limits(&self, name: &str) -> Option<Access> {
+        let mut known = Format::all().flat_map(|format| format.facts().agents.access.built_in);
+        let (_, denied) = known.find(|(agent, _)| *agent == name && self.brief.origin != Format::STANDARD)?;
+        Some(Access { denied: denied.iter().copied().map(Tool::Builtin).collect(), ..Access::default() })
     }
 }
 

@@ -138,10 +138,14 @@ impl Generator<'_> {
 
     /// Passes on what a client does not get.
     fn accept(&mut self, fit: Fit) -> Plugin {
-        const LOSSES: [Code; 4] = [Code::ServerInactive, Code::HeldBack, Code::AuthNotPortable, Code::HookInactive];
-        for finding in fit.findings.into_iter().filter(|finding| LOSSES.contains(&finding.code)) {
-            let withheld = finding.components.iter().filter(|_| finding.code != Code::AuthNotPortable);
-            self.out.withheld.extend(withheld.map(|key| (fit.brief.facts.format, key.clone())));
+        const WITHHELD: [Code; 3] = [Code::ServerInactive, Code::HeldBack, Code::HookInactive];
+        const WEAKENED: [Code; 2] = [Code::AuthNotPortable, Code::AccessWidened];
+        for finding in fit.findings {
+            if WITHHELD.contains(&finding.code) {
+                self.out.withheld.extend(finding.components.iter().map(|key| (fit.brief.facts.format, key.clone())));
+            } else if !WEAKENED.contains(&finding.code) {
+                continue;
+            }
             self.out.findings.push(match finding.code {
                 Code::HeldBack => finding.with_fix(
                     "to give it to this client, take the restriction out of the standard files or plugconv.toml",

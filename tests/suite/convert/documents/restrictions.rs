@@ -143,10 +143,35 @@ fn a_servers_tool_list_is_written_only_where_it_is_enforced() {
 }
 
 #[test]
-fn a_skill_goes_nowhere_without_the_agent_that_limits_it() {
-    let skill =
-        ("skills/audit/SKILL.md", "---\nname: audit\ndescription: d\ncontext: fork\nagent: demo:reader\n---\nGo.\n");
-    each(["codex", "gemini", "standard"], |to| is_held_back(&plugin("claude", &[READER, skill]), to, "skill", "audit"));
+fn a_skill_that_forks_into_an_agent_with_limits_becomes_such_an_agent() {
+    each(["demo:reader", "Explore"], |agent| {
+        let skill = format!("---\nname: audit\ndescription: d\ncontext: fork\nagent: {agent}\n---\nGo.\n");
+        let sandbox = plugin("claude", &[READER, ("skills/audit/SKILL.md", &skill)]);
+        for to in ["gemini", "cursor", "vscode", "standard"] {
+            assert_eq!(sandbox.to(to).component("skill", "audit")["as"]["kind"], "agent", "{to}");
+        }
+        let tools = words(&sandbox.read("gemini/agents/audit.md"), "tools");
+        assert!(tools.contains(&"read_file".into()) && !tools.contains(&"write_file".into()), "{tools:?}");
+        is_held_back(&sandbox, "codex", "skill", "audit");
+        sandbox.convert("standard", "claude", "back");
+        sandbox.assert_same("src", "back");
+
+        sandbox.ok("migrate src --write --allow-dirty");
+        assert_eq!(sandbox.read("src/skills/audit/SKILL.md"), skill);
+    });
+}
+
+#[test]
+fn a_limit_that_had_to_be_narrower_is_not_called_kept() {
+    let sandbox = with_agent("claude", "disallowedTools: Write, Edit", "Go.");
+    has(&sandbox.to("cursor").component("agent", "a").to_string(), "its commands cannot change anything");
+    has(&sandbox.to("gemini").component("agent", "a").to_string(), "without the user's own servers");
+}
+
+#[test]
+fn a_migration_warns_of_a_tool_list_that_a_new_client_lacks() {
+    let sandbox = with_agent("claude", "tools: Write, Bash", "Go.");
+    has(&sandbox.ok("migrate src --write --allow-dirty --for cursor").text(), "gains every tool");
 }
 
 #[test]

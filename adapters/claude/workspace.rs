@@ -18,7 +18,7 @@ pub static WORKSPACE: Workspace = Workspace {
     ],
     context: &["CLAUDE.md", ".claude/CLAUDE.md"],
     configs: &[(".mcp.json", servers::read_file), (".claude/settings.json", settings)],
-    switches: Some((".claude/settings.json", switch)),
+    switch: Some(switch),
 };
 
 static FACTS: Facts = Facts { rules: rules(RuleKeys::Paths, &[".md"]), ..lenient(&super::facts::FACTS) };

@@ -15,7 +15,7 @@ pub static WORKSPACE: Workspace = Workspace {
     documents: &[(Kind::Skill, ".agents/skills"), (Kind::Skill, ".codex/skills"), (Kind::Command, ".codex/prompts")],
     context: &["AGENTS.md"],
     configs: &[(".codex/config.toml", settings), (".codex/hooks.json", hooks::read), (".codex/agents", agent)],
-    switches: Some((".codex/config.toml", switch)),
+    switch: Some(switch),
 };
 
 static FACTS: Facts = lenient(&super::facts::FACTS);

@@ -15,7 +15,7 @@ pub static WORKSPACE: Workspace = Workspace {
     ],
     context: &[".cursorrules", "AGENTS.md"],
     configs: &[(".cursor/mcp.json", servers::read_file), (".cursor/hooks.json", hooks::read)],
-    switches: None,
+    switch: None,
 };
 
 static FACTS: Facts = {

@@ -7,6 +7,7 @@ use crate::adapters::syntax::{json, mcp};
 use crate::adapters::workspace::{Workspace, context, hooks, lenient, servers};
 use crate::client::Facts;
 use crate::model::{Document, Kind};
+use crate::report::Place;
 
 pub static WORKSPACE: Workspace = Workspace {
     facts: &FACTS,
@@ -18,7 +19,7 @@ pub static WORKSPACE: Workspace = Workspace {
     ],
     context: &["GEMINI.md", ".gemini/GEMINI.md"],
     configs: &[(".gemini/settings.json", settings)],
-    switches: Some((".gemini/settings.json", switch)),
+    switch: Some(switch),
 };
 
 static FACTS: Facts = lenient(&super::facts::FACTS);
@@ -34,12 +35,14 @@ fn switch(config: &Value, document: &mut Document) {
 }
 
 /// The settings list a hook that is switched off by its name, or else by its command.
+fn disabled_hooks(config: &Value) -> impl Iterator<Item = &str> {
+    json::texts(config, "/hooksConfig/disabled").chain(json::texts(config, "/hooks/disabled"))
+}
+
 fn without_disabled_hooks(config: &Value) -> Value {
     let is_off = |hook: &Value| {
         let known_as = hook.get("name").unwrap_or(&hook["command"]);
-        json::texts(config, "/hooksConfig/disabled")
-            .chain(json::texts(config, "/hooks/disabled"))
-            .any(|off| known_as == off)
+        disabled_hooks(config).any(|off| known_as == off)
     };
     let mut active = config.clone();
     let events =
@@ -63,6 +66,9 @@ fn settings(reader: &mut Reader, file: &str, config: &Value) {
     }
     if config.pointer("/hooksConfig/enabled") != Some(&false.into()) {
         hooks::read(reader, file, &without_disabled_hooks(config));
+        for hook in disabled_hooks(config) {
+            reader.inactive(format!("hook {hook}, which is switched off"), Place::json(file, "/hooks"));
+        }
     }
     for named in json::texts(config, "/context/fileName").chain(json::texts(config, "/contextFileName")) {
         context::read(reader, named);

@@ -19,7 +19,7 @@ pub static WORKSPACE: Workspace = Workspace {
     ],
     context: &["AGENTS.md"],
     configs: &[(".kiro/settings/mcp.json", servers::read_file), (".kiro/agents", agent), (".kiro/hooks", hook)],
-    switches: None,
+    switch: None,
 };
 
 static FACTS: Facts = Facts {

@@ -49,7 +49,7 @@ pub static WORKSPACE: Workspace = Workspace {
         (".opencode/opencode.jsonc", read),
         ("mcp.json", servers::read_file),
     ],
-    switches: Some(("opencode.json", switch)),
+    switch: Some(switch),
 };
 
 pub fn read(reader: &mut Reader, file: &str, config: &Value) {

@@ -20,7 +20,7 @@ pub static WORKSPACE: Workspace = Workspace {
         (".github/mcp.json", servers::read_file),
         (".github/hooks", hooks::read),
     ],
-    switches: None,
+    switch: None,
 };
 
 pub static FACTS: Facts = {

@@ -14,8 +14,8 @@ pub struct Workspace {
     pub context: &'static [&'static str],
     /// Configuration files, or folders of them.
     pub configs: &'static [(&'static str, Read)],
-    /// The configuration file that can switch the client's documents off or leave them to the user, and how it does.
-    pub switches: Option<(&'static str, Switch)>,
+    /// How those files switch the client's documents off, or leave them to the user.
+    pub switch: Option<Switch>,
 }
 
 pub type Switch = fn(&Value, &mut Document);

@@ -9,6 +9,8 @@ pub mod servers;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use serde_json::Value;
+
 pub use self::facts::{FACTS, PROMPTS, Workspace, lenient, loose, rules};
 use super::syntax::discover::{self, Found};
 use super::syntax::reader::{Parsed, Reader};
@@ -111,14 +113,18 @@ fn read_client(reader: &mut Reader, client: &Workspace) {
 
 /// A client's settings hold for the documents in its folders, even those that another client has read first.
 fn apply_switches(reader: &mut Reader, client: &Workspace) {
-    let Some((file, switch)) = client.switches else { return };
-    let Some(config) = reader.tree.find(file).and_then(|file| data::at(reader.tree, &file)) else { return };
+    let Some(switch) = client.switch else { return };
+    let tree = reader.tree;
+    let configs: Vec<&Value> =
+        client.configs.iter().filter_map(|(file, _)| data::at(tree, &tree.find(file)?)).collect();
     let is_own = |document: &&mut Document| {
         let mut folders = client.documents.iter().map(|(_, folder)| folder);
         folders.any(|folder| path::ancestors(&document.path).any(|holder| holder.eq_ignore_ascii_case(folder)))
     };
     for document in reader.out.plugin.documents.iter_mut().filter(is_own) {
-        switch(config, document);
+        for config in &configs {
+            switch(config, document);
+        }
     }
 }
 

@@ -77,6 +77,11 @@ impl Carry {
         kept(tree, FILES)
     }
 
+    /// The format that the plugin in a tree was first written in, if its carry says so.
+    pub fn home_format(tree: &Tree) -> Option<Format> {
+        Some(stored::read::<Self>(tree.get(FILE)?).ok()?.home?.format)
+    }
+
     /// Whether a path in the carry's folder is one that [`Self::put`] writes.
     pub fn is_own(path: &str) -> bool {
         path == FILE || path.ends_with(SUFFIX) && [FILES, REMARKED].iter().any(|prefix| path.starts_with(prefix))

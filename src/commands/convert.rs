@@ -154,11 +154,7 @@ impl Conversion {
             let name =
                 converted.as_ref().map(|root| &root.report.name).or(repository.rest.as_ref().map(|rest| &rest.name));
             let mut delivery = self.delivery(target, name.map_or("", String::as_str), archive)?;
-            delivery.members = repository.members.iter().map(|member| member.place.clone()).collect();
-            if root.as_ref().is_some_and(|root| delivery.root_of(root, &repository.marketplaces) == Root::RestoredWhole)
-            {
-                delivery.members.retain(|place| !repository.marketplaces.made_copy_at(place));
-            }
+            delivery.take_up(root.as_ref(), &repository);
             roots.push(converted);
             deliveries.push(delivery);
         }
@@ -196,7 +192,10 @@ impl Conversion {
         let options = Options { marketplace: false, name: None, version: None, ..self.options.clone() };
         let deliver = |delivery: &Delivery| {
             let converted = source.convert(delivery.target, &options);
-            Ok((Listed::of(&place, picked, &source, &converted), delivery.plugin(&source, converted, &place, picked)?))
+            Ok((
+                Listed::of(&place, picked.then_some(&source.folder.name), &converted),
+                delivery.plugin(&source, converted, &place, picked)?,
+            ))
         };
         deliveries
             .iter()
@@ -238,6 +237,15 @@ impl Conversion {
         // With several targets, one diff covers the folder that holds them all.
         let prefix = if self.targets.len() > 1 { target.name } else { "" };
         let is_first = real.is_none() && prefix.is_empty();
-        Ok(Delivery { conversion: self, target, is_first, root, members: HashSet::new(), prefix, archive })
+        Ok(Delivery {
+            conversion: self,
+            target,
+            is_first,
+            root,
+            root_becomes: Root::NoPlugin,
+            members: HashSet::new(),
+            prefix,
+            archive,
+        })
     }
 }

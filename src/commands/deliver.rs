@@ -6,6 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use std::{fs, io};
 
 use super::convert::Conversion;
+use super::marketplaces::Root;
 use crate::adapters::workspace;
 use crate::client::Client;
 use crate::error::{At, Result};
@@ -20,6 +21,7 @@ pub struct Delivery<'a> {
     pub conversion: &'a Conversion,
     pub target: &'static Client,
     pub root: PathBuf,
+    pub root_becomes: Root,
     /// The places of the plugins below the root.
     pub members: HashSet<String>,
     /// It did not exist, so a diff starts from the source.

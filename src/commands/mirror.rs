@@ -5,44 +5,45 @@ use std::path::{Path, PathBuf};
 
 use super::deliver::{Delivered, Delivery, Origin};
 use super::marketplaces::{Listed, Rewrite, Root};
-use crate::carry;
+use crate::carry::{self, Carry};
 use crate::error::Result;
 use crate::pipeline::{Converted, Source, undelivered};
 use crate::plan::Patch;
 use crate::report::{Code, Finding, Report, locate};
 use crate::secrets;
-use crate::source::{Folder, Marketplaces};
-use crate::tree::Tree;
+use crate::source::{COPIES, Folder, Marketplaces, Member, Repository};
 
 impl Listed {
-    pub fn of(place: &str, picked: bool, source: &Source, converted: &Converted) -> Self {
+    pub fn of(place: &str, copy_for: Option<&str>, converted: &Converted) -> Self {
         Self {
             place: place.to_owned(),
-            picked,
+            copy_for: copy_for.map(str::to_owned),
             metadata: converted.metadata.clone(),
             works: !converted.report.failed(),
-            with_credentials: source.folder.tree.only(&source.scrubbed).placed_in(place),
         }
     }
 }
 
-/// The files at the root, such as a README, must not give away what was taken out of the plugins.
-fn repeated_credentials(plugins: &[Listed], tree: &mut Tree) -> Vec<Finding> {
-    let holders: Tree = plugins.iter().flat_map(|plugin| plugin.with_credentials.iter()).collect();
-    secrets::find_repeats(&holders, tree)
-}
-
 impl Delivery<'_> {
-    fn rewrite<'a>(&'a self, source: &'a Marketplaces, name: &'a str, root: Root) -> Rewrite<'a> {
-        Rewrite { source, target: self.target, name, bare: self.conversion.options.bare, root }
+    fn rewrite<'a>(&'a self, source: &'a Marketplaces, name: &'a str) -> Rewrite<'a> {
+        Rewrite { source, target: self.target, name, bare: self.conversion.options.bare, root: self.root_becomes }
     }
 
-    /// What a plugin at the root becomes for this target.
-    pub fn root_of(&self, source: &Source, marketplaces: &Marketplaces) -> Root {
-        match source.returns_to(self.target) {
-            true if marketplaces.is_as_written => Root::RestoredWhole,
-            true => Root::Restored,
-            false => Root::Converted,
+    /// Works out what the root becomes for this target, and which plugins below it the target gets.
+    pub fn take_up(&mut self, root: Option<&Source>, Repository { members, marketplaces, .. }: &Repository) {
+        let is_copy = |place: &String| marketplaces.copies.contains(place);
+        let returns = |member: &Member| Carry::home_format(&member.folder.tree) == Some(self.target.target.format);
+        let is_whole =
+            || marketplaces.is_as_written && members.iter().all(|member| is_copy(&member.place) || returns(member));
+        self.root_becomes = match root {
+            None => Root::NoPlugin,
+            Some(root) if !root.returns_to(self.target) => Root::Converted,
+            Some(_) if is_whole() => Root::RestoredWhole,
+            Some(_) => Root::Restored,
+        };
+        self.members = members.iter().map(|member| member.place.clone()).collect();
+        if self.root_becomes == Root::RestoredWhole {
+            self.members.retain(|place| !is_copy(place));
         }
     }
 
@@ -57,9 +58,8 @@ impl Delivery<'_> {
         let is_alone = others.is_empty() && marketplaces.only_list_root(source.name(), &converted.report.name);
         if !is_alone && !converted.report.failed() {
             let mut findings = self.leftovers(&others);
-            findings.extend(repeated_credentials(&others, &mut converted.tree));
-            others.insert(0, Listed::of("", false, source, &converted));
-            let rewrite = self.rewrite(marketplaces, source.name(), self.root_of(source, marketplaces));
+            others.insert(0, Listed::of("", None, &converted));
+            let rewrite = self.rewrite(marketplaces, source.name());
             findings.extend(rewrite.apply(&mut converted.tree, &others));
             converted.report.findings.append(&mut findings);
             locate(&mut converted.report.findings, &source.folder.tree);
@@ -78,10 +78,10 @@ impl Delivery<'_> {
     ) -> Result<(Vec<Finding>, Patch)> {
         let mut tree = rest.tree.clone();
         let (scrubbed, mut findings) = secrets::scrub(&mut tree);
-        findings.extend(repeated_credentials(plugins, &mut tree));
+        findings.extend(rest.credentials.find_repeats(&mut tree));
         findings.extend(rest.findings(|_| false));
         findings.extend(undelivered::in_carry_folder(&tree));
-        findings.extend(self.rewrite(marketplaces, &rest.name, Root::NoPlugin).apply(&mut tree, plugins));
+        findings.extend(self.rewrite(marketplaces, &rest.name).apply(&mut tree, plugins));
         findings.extend(self.leftovers(plugins));
         let has_error = findings.iter().chain(known).any(Finding::is_error);
         if has_error || !plugins.is_empty() && plugins.iter().all(|plugin| !plugin.works) {
@@ -95,9 +95,12 @@ impl Delivery<'_> {
 
     /// Outputs of an earlier run, beside those of this one.
     fn leftovers(&self, plugins: &[Listed]) -> Vec<Finding> {
+        if self.is_first {
+            return Vec::new();
+        }
         let places: HashSet<PathBuf> = plugins.iter().map(|plugin| self.root.join(&plugin.place)).collect();
-        let holders: BTreeSet<&Path> =
-            places.iter().filter_map(|place| place.parent()).filter(|_| !self.is_first).collect();
+        let copies = self.root.join(COPIES);
+        let holders: BTreeSet<&Path> = places.iter().filter_map(|place| place.parent()).chain([&*copies]).collect();
         let siblings = holders
             .into_iter()
             .flat_map(|holder| holder.read_dir().into_iter().flatten().flatten())

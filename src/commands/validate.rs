@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::model::Kind;
 use crate::pipeline::Source;
 use crate::report::{Code, Finding, Severity, as_text, locate};
+use crate::secrets;
 use crate::source::{Input, Repository};
 use crate::tree::Tree;
 
@@ -48,6 +49,9 @@ pub fn validate(input: &Input, clients: &[&'static Client]) -> Result<Vec<Valida
     let mut repository = Repository::open(input, &[])?;
     let mut verdicts = repository.each(input, |member| validation(&Source::of(member), clients));
     if let Some(rest) = &repository.rest {
+        let mut files = rest.tree.clone();
+        repository.findings.extend(secrets::scrub(&mut files).1.into_iter().map(as_fault));
+        repository.findings.extend(rest.credentials.find_repeats(&mut files));
         let about_files = rest.findings(|_| false).into_iter();
         repository.findings.extend(about_files.filter(|finding| finding.severity != Severity::Note));
     }

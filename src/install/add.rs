@@ -102,7 +102,7 @@ impl Install {
             if !wanted.is_empty() && !wanted.contains(&name) {
                 return (name, None);
             }
-            source.bring_dependencies();
+            source.bring_dependencies(self.project.is_some());
             let payloads = if source.failed() { Vec::new() } else { payloads(&source, &name) };
             let inspection =
                 Inspection { name: name.clone(), findings: source.located_errors(), ..inspection(&source, &[]) };

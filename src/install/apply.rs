@@ -41,6 +41,7 @@ impl Plan {
             return Err(Error::Usage("another program has just changed the same files; try again".into()));
         }
         self.clear_leftovers()?;
+        disk::put_back_owed(&store)?;
         let mut progress = Progress { files: Journal::new(&store)?, settings: Journal::new(&store)?, calls: 0 };
         self.announce()?;
         if let Err(failure) = self.carry_out(&mut progress) {
@@ -53,9 +54,8 @@ impl Plan {
         let mut doomed = self.outcome.purged.iter().filter(|folder| folder.exists());
         let purged = doomed.try_for_each(|folder| fs::remove_dir_all(folder).at(folder));
         self.settle(self.records.clone()).and(purged)?;
-        drop(progress);
         // The client has the plugin again by now, so what a killed upgrade owed it can go back.
-        disk::clear_journals(&store)?;
+        disk::put_back_owed(&store)?;
         Ok(Outcome { applied: true, ..self.outcome })
     }
 

@@ -64,19 +64,28 @@ fn put_back(copy: &Path, path: &Path) -> Result<()> {
     replace_users(path, &File::on_disk(copy.to_owned()), Some(permissions)).at(path)
 }
 
-/// Deletes the copies that killed runs left in `folder`. One that is owed is put back first, or waits until it can be.
-pub fn clear_journals(folder: &Path) -> Result<()> {
+fn journals_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    for journal in
-        entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(UNDO)).map(|entry| entry.path())
-    {
-        if let Ok(owed) = fs::read_to_string(journal.join(OWED)).map(PathBuf::from) {
-            if !owed.parent().is_some_and(Path::is_dir) {
-                continue;
-            }
-            if !owed.exists() {
-                put_back(&journal.join("0"), &owed)?;
-            }
+    entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(UNDO)).map(|entry| entry.path())
+}
+
+/// Deletes the copies that killed runs left in `folder`, but for those that are owed.
+pub fn clear_journals(folder: &Path) -> Result<()> {
+    for journal in journals_in(folder).filter(|journal| !journal.join(OWED).exists()) {
+        fs::remove_dir_all(&journal).at(&journal)?;
+    }
+    Ok(())
+}
+
+/// Puts back each file that a killed run owed, once its folder is there again.
+pub fn put_back_owed(folder: &Path) -> Result<()> {
+    for journal in journals_in(folder) {
+        let Ok(owed) = fs::read_to_string(journal.join(OWED)).map(PathBuf::from) else { continue };
+        if !owed.parent().is_some_and(Path::is_dir) {
+            continue;
+        }
+        if !owed.exists() {
+            put_back(&journal.join("0"), &owed)?;
         }
         fs::remove_dir_all(&journal).at(&journal)?;
     }

@@ -8,6 +8,7 @@ use crate::adapters::Format;
 use crate::client::Client;
 use crate::client::install::Target;
 use crate::commands::inspect::Inspection;
+use crate::report::{Code, listing};
 
 /// A plugin that may be installed.
 pub struct Candidate {
@@ -18,6 +19,19 @@ pub struct Candidate {
 }
 
 impl Candidate {
+    /// A packaging that was made for the client needs no word.
+    fn explain_choice(&mut self, index: usize, target: &Target, passed_over: &[String]) {
+        let is_made_for_it = self.rank_for(target) == 0;
+        let Some(payload) = self.payloads[index].as_mut().filter(|_| !is_made_for_it) else { return };
+        let Inspection { name, source, .. } = &self.inspection;
+        let message =
+            format!("{} gets {name} from {}, and not from {}.", target.title, source.display(), listing(passed_over));
+        payload
+            .report
+            .findings
+            .push(Code::Disagreement.say(message).with_fix("to get another, install from its own folder"));
+    }
+
     /// Lower is better: the client's own format, then the standard, then any other.
     fn rank_for(&self, target: &Target) -> u8 {
         let has = |format: Format| self.inspection.formats.iter().any(|name| name == format.name());
@@ -37,10 +51,13 @@ pub fn choose_among_namesakes(candidates: &mut Vec<Candidate>, targets: &[&Targe
     for namesakes in by_name.values_mut().filter(|namesakes| namesakes.len() > 1) {
         refuse_twins(namesakes);
         for (index, target) in targets.iter().enumerate() {
-            let best = (0..namesakes.len()).min_by_key(|at| namesakes[*at].rank_for(target));
-            for (_, other) in namesakes.iter_mut().enumerate().filter(|(at, _)| Some(*at) != best) {
+            let Some(best) = (0..namesakes.len()).min_by_key(|at| namesakes[*at].rank_for(target)) else { continue };
+            let mut passed_over = Vec::new();
+            for (_, other) in namesakes.iter_mut().enumerate().filter(|(at, _)| *at != best) {
                 other.payloads[index] = None;
+                passed_over.push(other.inspection.source.display().to_string());
             }
+            namesakes[best].explain_choice(index, target, &passed_over);
         }
     }
     candidates.retain(|candidate| {

@@ -1,11 +1,11 @@
-//! What servers and hooks need at run time, and stays behind because git ignores it or it is private.
+//! What components need at run time, and stays behind because git ignores it or it is private.
 
 use std::collections::BTreeSet;
 
 use super::Source;
 use crate::adapters::syntax::{data, json};
 use crate::fit::needs_its_cwd;
-use crate::model::{self, Action, Component, Text};
+use crate::model::{self, Action, Component, Document, Kind, Text};
 use crate::report::{Code, Finding, listing};
 use crate::source::{Folder, LeftOut};
 use crate::tree::{Tree, path};
@@ -70,9 +70,23 @@ impl Start {
                     || path::has_extension(file, packages.endings)
                     || starts_with_runner(&folder.tree, file, packages.runners)
             };
-            let holders = self.paths.iter().filter(is_its_code).flat_map(|file| path::ancestors(file).chain([""]));
-            let needing = holders.filter(|holder| !declares_no_packages(&folder.tree, holder));
-            lacking.extend(needing.filter_map(|holder| withheld(&path::join(holder, packages.folder))));
+            for file in self.paths.iter().filter(is_its_code) {
+                let needing =
+                    path::ancestors(file).chain([""]).filter(|holder| !declares_no_packages(&folder.tree, holder));
+                let own: Vec<&str> =
+                    needing.filter_map(|holder| withheld(&path::join(holder, packages.folder))).collect();
+                if own.is_empty()
+                    && path::ancestors(file).chain([""]).any(|holder| declares_packages(&folder.tree, holder))
+                {
+                    let above = folder
+                        .left_out
+                        .keys()
+                        .take_while(|path| path.as_str() < ".0")
+                        .filter(|path| path::escapes(path));
+                    lacking.extend(above.filter(|path| path::name(path) == packages.folder).map(String::as_str));
+                }
+                lacking.extend(own);
+            }
         }
         lacking
     }
@@ -88,9 +102,19 @@ fn starts_with_runner(tree: &Tree, file: &str, runners: &[&str]) -> bool {
 /// With only `devDependencies`, the packages serve the build and not the program.
 fn declares_no_packages(tree: &Tree, folder: &str) -> bool {
     let manifest = data::at(tree, &path::join(folder, "package.json"));
-    manifest.is_some_and(|manifest| {
-        manifest.get("devDependencies").is_some() && json::members(&manifest["dependencies"]).next().is_none()
-    })
+    manifest.is_some_and(|manifest| manifest.get("devDependencies").is_some()) && !declares_packages(tree, folder)
+}
+
+fn declares_packages(tree: &Tree, folder: &str) -> bool {
+    let manifest = data::at(tree, &path::join(folder, "package.json"));
+    manifest.is_some_and(|manifest| json::members(&manifest["dependencies"]).next().is_some())
+}
+
+/// The private files in a skill's folder that its text names.
+fn named_by_skill<'a>(skill: &Document, folder: &'a Folder) -> BTreeSet<&'a str> {
+    let inside = folder.left_out.range(format!("{}/", skill.folder())..format!("{}0", skill.folder()));
+    let private = inside.filter(|(file, why)| **why == LeftOut::Private && path::name(file) != ".git");
+    private.map(|(file, _)| file.as_str()).filter(|file| skill.body.text.contains(path::name(file))).collect()
 }
 
 impl Source {
@@ -99,7 +123,10 @@ impl Source {
             return Vec::new();
         }
         let finding = |component: Component| {
-            let lacking = Start::of(component, &self.tree)?.lacks(folder);
+            let lacking = match component {
+                Component::Document(skill) if skill.kind == Kind::Skill => named_by_skill(skill, folder),
+                _ => Start::of(component, &self.tree)?.lacks(folder),
+            };
             let message = format!("The {} needs {}, which stays behind.", component.id(), listing(&lacking));
             let key = self.was.get(&component.key()).cloned().unwrap_or_else(|| component.key());
             let finding = Code::DependenciesLeftOut.at(self.place(&component.key()), message).about([key]);
@@ -109,7 +136,9 @@ impl Source {
     }
 
     /// Adds the ignored folders that its servers and hooks need, for a copy that stays on this machine.
-    pub fn bring_dependencies(&mut self) {
+    ///
+    /// A project's files get committed, so a project gets installed packages and nothing else.
+    pub fn bring_dependencies(&mut self, for_project: bool) {
         let is_lacking = |finding: &Finding| finding.code == Code::DependenciesLeftOut;
         let wanted: BTreeSet<String> =
             self.findings.iter().filter(|f| is_lacking(f)).flat_map(|f| f.paths.clone()).collect();
@@ -117,14 +146,12 @@ impl Source {
             return;
         }
         let said_withheld = self.folder.withheld();
-        for folder in wanted {
-            let Folder { tree, links, .. } = self.folder.read_ignored(&folder);
-            // A single ignored file is more likely settings than code. Packages that find each other through
-            // links, as pnpm's do, would not work as copies.
-            let is_linked = |link: &String| path::name(path::parent(link)) != ".bin" && tree.has_folder(link);
-            if !tree.has_folder(&folder) || links.keys().any(is_linked) {
-                continue;
-            }
+        let is_packages = |folder: &str| PACKAGES.iter().any(|packages| packages.folder == path::name(folder));
+        for folder in wanted.into_iter().filter(|folder| !for_project || is_packages(folder)) {
+            let Some(files) = self.folder.read_packages(&folder) else { continue };
+            // Packages from above the plugin must come inside it.
+            let tree =
+                if path::escapes(&folder) { files.inside(&folder).placed_in(path::name(&folder)) } else { files };
             self.tree.update(tree.clone());
             self.plugin.files.update(tree);
             self.folder.left_out.remove(&folder);
@@ -133,5 +160,6 @@ impl Source {
         self.findings.extend(self.lacking_dependencies(&self.folder));
         self.findings.retain(|finding| Some(finding) != said_withheld.as_ref());
         self.findings.extend(self.folder.withheld());
+        self.index_impairments();
     }
 }

@@ -34,6 +34,7 @@ impl Source {
         sources.into_iter().for_each(|(label, source)| merger.add(&label, source));
         let mut all = merger.all;
         (all.folder.tree, all.parsed.plugin, all.merged) = (all.tree.clone(), all.plugin.clone(), true);
+        all.index_impairments();
         all
     }
 }

@@ -9,6 +9,7 @@ mod exceptions;
 mod gather;
 mod load;
 mod merge;
+mod needed;
 mod privacy;
 mod read;
 pub mod undelivered;

@@ -27,7 +27,7 @@ impl Source {
         let mut made_private = Tree::default();
         for (path, file) in converted.tree.iter().filter(|(_, file)| !copied.contains(&file.identity())) {
             if derived.contains(path) || has_private_configuration && !converted.moved.contains_key(path) {
-                made_private.insert(path.clone(), file.made_private());
+                made_private.insert(path.clone(), file.with_privacy(true));
             }
         }
         converted.tree.update(made_private);

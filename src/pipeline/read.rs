@@ -31,6 +31,8 @@ pub struct Source {
     /// The files that held a credential.
     pub scrubbed: Vec<String>,
     pub findings: Vec<Finding>,
+    /// Those of them that say what a component lacks, by its key in `parsed`.
+    pub impairments: HashMap<Key, Vec<Finding>>,
     /// The key in `parsed` of each component that has another in `plugin`.
     pub was: HashMap<Key, Key>,
     /// It was made of several folders, and `tree` holds them all, each under its own path.
@@ -64,7 +66,7 @@ impl Source {
 
     fn read_plugin(mut folder: Folder, from: Option<Format>) -> Self {
         let mut source = Self::read_as_it_is(&folder, from);
-        let needed = source.needed_paths();
+        let needed = source.needed_paths(&folder);
         if needed.iter().filter(|path| folder.admit(path)).count() > 0 {
             source = Self::read_as_it_is(&folder, from);
         }
@@ -109,6 +111,7 @@ impl Source {
     /// That there is no plugin goes without saying once a file that could not be read explains it.
     fn add_findings(&mut self, about_files: impl IntoIterator<Item = Finding>) {
         self.findings.extend(about_files);
+        self.index_impairments();
         if self.findings.iter().any(|finding| finding.is_error() && finding.code != Code::NoPlugin) {
             self.findings.retain(|finding| finding.code != Code::NoPlugin);
         }
@@ -118,8 +121,9 @@ impl Source {
     pub fn read_as_it_is(folder: &Folder, from: Option<Format>) -> Self {
         let mut tree = folder.tree.clone();
 
-        let (scrubbed, mut findings) = secrets::scrub(&mut tree);
-        findings.extend(secrets::find_repeats(&folder.marketplaces_with_credentials, &mut tree));
+        let named_by_entry = folder.listing.iter().flat_map(|entry| entry.declared_paths()).collect();
+        let (scrubbed, mut findings) = secrets::scrub_with(&mut tree, named_by_entry);
+        findings.extend(folder.credentials.find_repeats(&mut tree));
         let carry = Carry::take(&mut tree).unwrap_or_else(|finding| {
             findings.push(*finding);
             Carry::default()
@@ -174,19 +178,10 @@ impl Source {
             variants,
             scrubbed,
             findings,
+            impairments: HashMap::new(),
             was: restored.was,
             merged: false,
         }
-    }
-
-    /// Paths that the manifest declares, and programs that servers and hooks start, which are not in the tree.
-    fn needed_paths(&self) -> Vec<String> {
-        const PROGRAMS: &[&str] = &["js", "mjs", "cjs", "ts", "py", "pyz", "sh", "rb", "jar", "dll", "exe", "wasm"];
-        let started = self.plugin.command_words().flat_map(Text::bundled_paths);
-        let programs = started.filter(|path| {
-            !path::escapes(path) && (path::has_extension(path, PROGRAMS) || !path::name(path).contains('.'))
-        });
-        programs.chain(self.parsed.missing.iter().cloned()).filter(|path| !self.tree.has(path)).collect()
     }
 
     /// The findings that hold whichever client reads the plugin.
@@ -198,8 +193,16 @@ impl Source {
 
     /// What a component lacks, whichever client runs it.
     pub fn impairments(&self, key: &Key) -> impl Iterator<Item = &Finding> {
-        let key = self.was.get(key).unwrap_or(key).clone();
-        self.findings.iter().filter(move |finding| finding.code.impairs() && finding.components.contains(&key))
+        self.impairments.get(self.was.get(key).unwrap_or(key)).into_iter().flatten()
+    }
+
+    pub(super) fn index_impairments(&mut self) {
+        self.impairments.clear();
+        for finding in self.findings.iter().filter(|finding| finding.code.impairs()) {
+            for key in &finding.components {
+                self.impairments.entry(key.clone()).or_default().push(finding.clone());
+            }
+        }
     }
 
     pub fn failed(&self) -> bool {

@@ -1,10 +1,12 @@
 //! Names what looks like a component, or a part of one, and does not arrive as such.
 
+use std::collections::{HashMap, HashSet};
+
 use super::Source;
 use crate::adapters::syntax::traits;
 use crate::carry::{self, Carry};
 use crate::inplace::Stored;
-use crate::model::Kind;
+use crate::model::{Document, Kind};
 use crate::plan::LEDGER;
 use crate::report::{Code, Finding, Place, listing};
 use crate::source::{Folder, is_lfs_pointer, stray_skills};
@@ -14,7 +16,9 @@ impl Source {
     /// The findings about a plugin's files that only show once its components are known.
     pub(super) fn undelivered(&self, folder: &Folder) -> Vec<Finding> {
         let mut findings = self.unreadable_parts(folder);
-        let is_reported = |file: &str| self.findings.iter().any(|finding| finding.place.file.as_deref() == Some(file));
+        let reported: HashSet<&str> =
+            self.findings.iter().filter_map(|finding| finding.place.file.as_deref()).collect();
+        let is_reported = |file: &str| reported.contains(file) || folder.lent_skills.contains(file);
         let skills = self.plugin.documents.iter().filter(|document| document.kind == Kind::Skill);
         let delivered = skills.flat_map(|skill| [skill.name.as_str(), path::name(skill.folder())]).collect();
         let plain = self.parsed.plugin.files.keys().map(String::as_str);
@@ -47,10 +51,11 @@ impl Source {
 
     /// Ties each LFS pointer in a skill's folder to that skill.
     pub(super) fn blame_skills(&self, findings: &mut [Finding]) {
+        let skills = self.parsed.plugin.documents.iter().filter(|document| document.kind == Kind::Skill);
+        let by_folder: HashMap<&str, &Document> = skills.map(|skill| (skill.folder(), skill)).collect();
         for finding in findings.iter_mut().filter(|finding| finding.code == Code::LfsPointer) {
             let file = finding.place.file.clone().unwrap_or_default();
-            let skills = self.parsed.plugin.documents.iter().filter(|document| document.kind == Kind::Skill);
-            for skill in skills.filter(|skill| path::within(&file, skill.folder()).is_some()) {
+            if let Some(skill) = path::ancestors(&file).chain([""]).find_map(|holder| by_folder.get(holder)) {
                 finding.message = format!("{file} is a Git LFS pointer, not the file itself.");
                 finding.components.push(skill.key());
             }

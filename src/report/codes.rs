@@ -246,7 +246,7 @@ codes! {
         "replace it with a real file, or pass --root DIR"
     LinkAsText "link-as-text" Warns
         "A link was checked out as a text file that holds its path, as git does on Windows."
-        "Clients get only that path. The output has what it leads to, if that is there."
+        "Clients get only that path. The output has what it leads to, unless it is in doubt whether it is a link."
         "check the repository out with core.symlinks=true, or ship real files"
     LfsPointer "lfs-pointer" Warns
         "A file is a Git LFS pointer: its contents were never fetched."
@@ -257,9 +257,9 @@ codes! {
         "Whatever it holds is missing from the output."
         "run git submodule update --init --recursive, then convert again"
     DependenciesLeftOut "dependencies-left-out" Warns
-        "A server or hook needs files that stay behind because git ignores them or they are private."
-        "It does not start from the output until they are there."
-        "put them into the output, or commit a build that needs none; plugconv install brings installed packages along"
+        "A server, hook or skill needs files that stay behind because git ignores them or they are private."
+        "It does not work from the output until they are there."
+        "put them into the output, or make a build that needs none"
     StraySkill "stray-skill" Warns
         "A SKILL.md is in no plugin, or in a place where its plugin has no skills."
         "No client offers it, before or after conversion."
@@ -340,6 +340,10 @@ codes! {
         "The source has .git, .env files, credential files, earlier output, files that git ignores, or a project's own code."
         "They stay behind, since they are often private."
         "commit a file, or stop ignoring it, if it belongs to the plugin"
+    BuildIncluded "build-included" Informs
+        "A component needs build output that git ignores."
+        "It comes along, without the files in it that have an ignore rule of their own."
+        "see that it holds nothing private"
     Samples "samples" Informs
         "A SKILL.md or a plugin lies among tests, examples, a skill's own files or a hidden folder, or repeats a skill that is delivered."
         "It is not delivered as a component of its own."

@@ -69,8 +69,11 @@ pub enum Extent {
     Records,
 }
 
-pub fn of(tree: &Tree) -> Vec<Configuration<'_>> {
-    let mut declared = declared_paths(tree);
+/// `declared` has the paths that are known from elsewhere to hold components.
+pub fn of(tree: &Tree, mut declared: HashSet<String>) -> Vec<Configuration<'_>> {
+    declared.extend(declared_paths(tree));
+    // A folder of skills may hold test data, and the skills in it are known by their name.
+    declared.retain(|path| !path.is_empty() && !is_among(path::name(path), "skills"));
     // A source may be nothing but one file of servers, under any name.
     if tree.len() == 1 {
         declared.extend(tree.keys().filter(|path| !path.contains('/') && *path != "package.json").cloned());
@@ -79,13 +82,16 @@ pub fn of(tree: &Tree) -> Vec<Configuration<'_>> {
 }
 
 fn configuration<'a>(path: &'a str, file: &'a File, declared: &HashSet<String>) -> Option<Configuration<'a>> {
-    let name = path.strip_suffix(carry::SUFFIX).unwrap_or(path);
+    let name = original_name(path.strip_suffix(carry::SUFFIX).unwrap_or(path));
     let syntax = syntax_of(name)?;
     let is_document = path::has_extension(name, &["md"]);
     let is_declared = !declared.is_empty() && path::ancestors(name).chain([name]).any(|path| declared.contains(path));
     let known_extent = if is_document { None } else { known_extent(name, declared) };
-    let is_candidate =
-        if is_document { is_declared || is_component(name) } else { known_extent.is_some() || syntax != Syntax::Yaml };
+    let is_candidate = if is_document {
+        is_declared || is_component(name)
+    } else {
+        known_extent.is_some() || syntax != Syntax::Yaml || words(name).any(|word| is_among(word, "mcp"))
+    };
     if !is_candidate || !is_declared && is_test_data(name) {
         return None;
     }
@@ -101,6 +107,12 @@ fn configuration<'a>(path: &'a str, file: &'a File, declared: &HashSet<String>) 
         None => Vec::new(),
     };
     (!parts.is_empty()).then_some(Configuration { path, file, text, is_utf8, parts })
+}
+
+/// A backup or a template of a configuration holds the same things.
+fn original_name(path: &str) -> &str {
+    const COPIES: [&str; 9] = ["~", ".bak", ".backup", ".orig", ".old", ".example", ".sample", ".template", ".local"];
+    COPIES.iter().find_map(|ending| path.strip_suffix(ending)).unwrap_or(path)
 }
 
 fn syntax_of(name: &str) -> Option<Syntax> {
@@ -162,8 +174,6 @@ fn declared_paths(tree: &Tree) -> HashSet<String> {
             }
         }
     }
-    // A folder of skills may hold test data, and the skills in it are known by their name.
-    declared.retain(|path| !path.is_empty() && !is_among(path::name(path), "skills"));
     declared
 }
 

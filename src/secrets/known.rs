@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 
 use super::judge::is_distinctive;
 use super::judge::words::is_random;
+use crate::model::name::is_word;
 use crate::tree::File;
 
 #[derive(Default)]
@@ -17,6 +18,18 @@ pub struct Variables {
 }
 
 impl Variables {
+    /// A credential must not get the name of a variable that is in use, or one service would be sent another's key.
+    pub fn avoiding_those_in<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
+        let references = texts.flat_map(|text| text.split('$').skip(1));
+        let names = references.filter_map(|rest| {
+            let rest = rest.trim_start_matches('{').trim_start_matches("env:");
+            let (name, after) = rest.split_at(rest.find(|letter| !is_word(letter))?);
+            // A variable with a default may be the very one that holds the credential.
+            (!after.starts_with([':', '-', '='])).then(|| name.to_owned())
+        });
+        Self { taken: names.collect(), ..Self::default() }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.by_credential.is_empty()
     }
@@ -27,7 +40,7 @@ impl Variables {
             return variable.clone();
         }
         let mut variable = wanted.to_owned();
-        let mut number = self.by_credential.len();
+        let mut number = self.by_credential.len().max(1);
         while !self.taken.insert(variable.clone()) {
             number += 1;
             variable = format!("{wanted}_{number}");

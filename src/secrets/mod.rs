@@ -14,7 +14,11 @@ mod known;
 mod outline;
 mod search;
 
+use std::collections::HashSet;
+use std::sync::Arc;
+
 use indexmap::IndexSet;
+use rayon::prelude::*;
 
 use self::configurations::Configuration;
 use self::edit::Outcome;
@@ -22,21 +26,27 @@ pub use self::judge::names::is_secret_name;
 use self::known::{Finder, Variables};
 use crate::adapters::syntax::{line_at, lines_of};
 use crate::report::{Code, Finding, Place};
-use crate::tree::{File, Tree};
+use crate::tree::{File, Tree, path};
 
 /// Takes the credentials out of a tree. Returns the files that held one, and a finding for each place.
 ///
 /// A file that is no configuration and repeats a credential gives an error, so the tree must not be written. That file
 /// is masked in the tree only so that no report can quote the credential from it.
 pub fn scrub(tree: &mut Tree) -> (Vec<String>, Vec<Finding>) {
+    scrub_with(tree, HashSet::new())
+}
+
+/// The same, where a marketplace's entry names more files and folders as the plugin's components.
+pub fn scrub_with(tree: &mut Tree, declared: HashSet<String>) -> (Vec<String>, Vec<Finding>) {
     let original = tree.clone();
-    let configurations = configurations::of(&original);
+    let configurations = configurations::of(&original, declared);
 
     // The first round only collects, since a field may repeat a credential that a later one gives away.
-    let mut variables = collect(&configurations);
-    if variables.is_empty() {
+    if collect(&configurations, Variables::default()).is_empty() {
         return (Vec::new(), Vec::new());
     }
+    let texts = configurations.iter().map(|configuration| &*configuration.text);
+    let mut variables = collect(&configurations, Variables::avoiding_those_in(texts));
 
     let known = variables.distinctive();
     let mut findings = Vec::new();
@@ -49,16 +59,34 @@ pub fn scrub(tree: &mut Tree) -> (Vec<String>, Vec<Finding>) {
     (tree.unshared(&original).map(|(path, _)| path.clone()).collect(), findings)
 }
 
-/// Reports the files of `tree` that repeat a credential from `elsewhere` in the repository, and masks them likewise.
-pub fn find_repeats(elsewhere: &Tree, tree: &mut Tree) -> Vec<Finding> {
-    if elsewhere.is_empty() {
-        return Vec::new();
+/// The credentials of a whole repository. Cheap to clone.
+#[derive(Clone, Default)]
+pub struct Credentials(Arc<Finder>);
+
+impl Credentials {
+    /// Frontmatter is passed over, since reading every document of every plugin at once would double the memory.
+    pub fn in_trees(trees: &[&Tree]) -> Self {
+        let holds_any =
+            |tree: &Tree| !collect(&configurations::of(tree, HashSet::new()), Variables::default()).is_empty();
+        let data = trees.par_iter().map(|tree| tree.filter(|file| !path::has_extension(file, &["md"])));
+        let holders: Vec<Tree> = data.filter(holds_any).collect();
+        let configurations: Vec<Configuration> =
+            holders.iter().flat_map(|tree| configurations::of(tree, HashSet::new())).collect();
+        Self(Arc::new(collect(&configurations, Variables::default()).distinctive()))
     }
-    mask_copies(tree, &collect(&configurations::of(elsewhere)).distinctive())
+
+    /// Reports the files that repeat one of them, and masks those as [`scrub`] does.
+    pub fn find_repeats(&self, tree: &mut Tree) -> Vec<Finding> {
+        mask_copies(tree, &self.0)
+    }
 }
 
-fn collect(configurations: &[Configuration]) -> Variables {
-    let mut variables = Variables::default();
+/// Whether a value that stands where a credential belongs is one, rather than a reference or a hint for the reader.
+pub fn could_be_credential(value: &str) -> bool {
+    judge::is_credential(judge::Clue::Password, value)
+}
+
+fn collect(configurations: &[Configuration], mut variables: Variables) -> Variables {
     for configuration in configurations {
         edit::clean(configuration, &mut variables, &Finder::default());
     }

@@ -7,7 +7,7 @@ use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use super::private::{has_private_contents, is_private};
-use super::stand_ins;
+use super::stand_ins::{self, Likeness};
 use crate::limits::{ARCHIVE_BYTES, ARCHIVE_ENTRIES, FOLDER_DEPTH};
 use crate::tree::{File, Mode, Tree, path};
 
@@ -56,6 +56,7 @@ impl Packing {
             Self::Zip | Self::Vsix => contents.zip(archive)?,
             Self::TarGz => contents.tar(archive)?,
         }
+        contents.drop_blanket_privacy();
         let links = contents.links.keys().cloned().collect();
         let text_links = contents.take_text_links();
         contents.follow_links()?;
@@ -187,17 +188,26 @@ impl Contents {
         Ok(())
     }
 
+    /// Some programs pack every file as private, which then says nothing about any.
+    fn drop_blanket_privacy(&mut self) {
+        if self.tree.values().all(|file| file.mode().private) {
+            for file in self.tree.values_mut() {
+                *file = file.with_privacy(false);
+            }
+        }
+    }
+
     /// An archive made from a checkout on Windows has its links as text files.
     fn take_text_links(&mut self) -> Tree {
         let mut text_links = Tree::default();
         for (file, contents) in self.tree.clone().iter() {
             let Some(text) = stand_ins::link_text(contents) else { continue };
             let target = path::resolve(path::parent(file), text);
-            if !stand_ins::is_evidently_link(file, text, || self.tree.has(&target)) {
-                continue;
+            let likeness = stand_ins::likeness(file, text, || target.is_empty() || self.tree.has(&target));
+            if likeness != Likeness::Unlike {
+                text_links.insert(file.clone(), contents.clone());
             }
-            text_links.insert(file.clone(), contents.clone());
-            if self.tree.has(&target) {
+            if likeness == Likeness::Evident {
                 self.tree.remove(file);
                 self.links.insert(file.clone(), target);
             }

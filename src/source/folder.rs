@@ -1,15 +1,16 @@
 //! A folder as it was found, and the means to read more of it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::scan::Scanner;
 use super::walk::{Found, Reach};
-use super::{Input, LeftOut, file, stand_ins};
+use super::{Input, LeftOut, file, packages, stand_ins};
 use crate::adapters::syntax::catalog::Listing;
 use crate::error::{At, Result};
 use crate::report::Finding;
+use crate::secrets::Credentials;
 use crate::tree::{Tree, path};
 
 #[derive(Clone, Default)]
@@ -28,8 +29,12 @@ pub struct Folder {
     pub listing: Option<Listing>,
     /// For the plugin at a repository's root: what was found about the repository as a whole.
     pub about_repository: Vec<Finding>,
-    /// For a plugin below the root: the marketplace files that hold a credential, which it must not repeat.
-    pub marketplaces_with_credentials: Tree,
+    /// The credentials in the rest of its repository, which its files must not repeat.
+    pub credentials: Credentials,
+    /// Skills in it that another plugin of the repository delivers, through a link or as a copy.
+    pub lent_skills: BTreeSet<String>,
+    /// What was read although git ignores it.
+    pub admitted: BTreeSet<String>,
     /// The real path, and the means to read more from there.
     pub(super) disk: Option<(PathBuf, Arc<Scanner>)>,
 }
@@ -79,6 +84,11 @@ impl Folder {
         let target =
             Some(path::resolve(path::parent(link), target.to_str()?)).filter(|target| self.tree.has(target))?;
         Some(path::join(&target, path::within(file, link)?)).filter(|real| link_in(real).is_none())
+    }
+
+    /// Where a link says that it leads, even one that is a text file.
+    pub fn link_text(&self, link: &str) -> Option<&str> {
+        self.links.get(link).map_or_else(|| self.text_links.text(link), |target| target.to_str())
     }
 
     pub fn real_path(&self) -> Option<&Path> {
@@ -132,6 +142,9 @@ impl Folder {
         for path in self.built_with(start, &patterns) {
             self.left_out.remove(&path);
             let found = scanner.read(&real, &path, Reach::NotIgnored, &patterns);
+            if !patterns.is_empty() && !found.files.is_empty() {
+                self.admitted.insert(path);
+            }
             self.tree.update(found.files);
             self.links.extend(found.links);
             self.text_links.update(found.text_links);
@@ -154,10 +167,13 @@ impl Folder {
         ignored.filter(|path| path::within(path, folder).is_some()).cloned().collect()
     }
 
-    /// Everything in a folder that git ignores, but for what is private.
-    pub fn read_ignored(&self, folder: &str) -> Self {
-        let Some((real, scanner)) = &self.disk else { return Self::default() };
-        let Found { files, links, .. } = scanner.read(real, folder, Reach::All, &[]);
-        Self { tree: files.into_iter().collect(), links: links.into_iter().collect(), ..Self::default() }
+    /// A folder of packages that git ignores, as files that work without links. `None` if no copy of it would work.
+    pub fn read_packages(&self, folder: &str) -> Option<Tree> {
+        let (real, scanner) = self.disk.as_ref()?;
+        let Found { files, links, left_out, .. } = scanner.read(real, folder, Reach::All, &[]);
+        let read = Self { tree: files.into_iter().collect(), links: links.into_iter().collect(), ..Self::default() };
+        // Python's virtual environments lead out, to the machine's interpreter.
+        let is_whole = left_out.iter().all(|(_, why)| *why != LeftOut::Outside);
+        (is_whole && read.tree.has_folder(folder)).then(|| packages::without_links(&read, folder))
     }
 }

@@ -1,7 +1,8 @@
 //! What a folder holds that its tree does not, and how the user is told.
 
 use super::{Folder, is_lfs_pointer, portability};
-use crate::report::{Code, Finding, Place, locate};
+use crate::report::{Code, Finding, Place, listing, locate};
+use crate::tree::path;
 
 /// Why something in a folder is not in its tree.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,6 +47,11 @@ impl Folder {
         let mut findings = self.about_repository.clone();
         findings.extend(self.left_out.iter().filter_map(|(path, why)| why.finding(path, &is_component)));
         findings.extend(self.withheld());
+        if !self.admitted.is_empty() {
+            let message =
+                format!("Git ignores {}, but a component needs it, so it comes along.", listing(&self.admitted));
+            findings.push(Code::BuildIncluded.say(message).with_paths(&self.admitted));
+        }
         findings.extend(self.text_links.keys().map(|link| self.text_link(link)));
         for (pointer, _) in self.tree.iter().filter(|(_, file)| is_lfs_pointer(file)) {
             let message = "It is a Git LFS pointer, not the file itself.";
@@ -66,7 +72,7 @@ impl Folder {
 
     /// Lists what stays behind as private or ignored.
     pub fn withheld(&self) -> Option<Finding> {
-        let withheld = self.left_out.iter().filter(|(_, why)| why.is_withheld());
+        let withheld = self.left_out.iter().filter(|(path, why)| why.is_withheld() && !path::escapes(path));
         let paths: Vec<&str> = withheld.map(|(path, _)| path.as_str()).collect();
         let message = format!("Left behind as private or ignored: {}.", paths.join(", "));
         (!paths.is_empty()).then(|| Code::FilesLeftOut.say(message).with_paths(paths))
@@ -74,7 +80,10 @@ impl Folder {
 
     fn text_link(&self, link: &str) -> Finding {
         let is_unchanged = self.tree.get(link).zip(self.text_links.get(link)).is_some_and(|(read, text)| read.is(text));
-        let outcome = if is_unchanged { "It leads nowhere" } else { "It is read as a link" };
-        Code::LinkAsText.at(Place::file(link), format!("It is a link that was checked out as a text file. {outcome}."))
+        let message = match is_unchanged {
+            true => "It looks like a link that was checked out as a text file. It is copied as it is.",
+            false => "It is a link that was checked out as a text file, and is read as a link.",
+        };
+        Code::LinkAsText.at(Place::file(link), message)
     }
 }

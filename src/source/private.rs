@@ -1,5 +1,6 @@
 //! Files that are nobody's business but their owner's, whatever git's rules say.
 
+use crate::secrets::could_be_credential;
 use crate::tree::{File, path};
 
 /// Where common tools keep credentials, and nothing that a plugin needs.
@@ -48,6 +49,9 @@ const CREDENTIAL_FILES: &[&str] = &[
 /// Key stores, and Terraform's state.
 const CREDENTIAL_EXTENSIONS: &[&str] = &["p12", "pfx", "jks", "keystore", "kdbx", "ppk", "tfstate"];
 
+/// Stores of certificates alone, and the debug key that every Android project has.
+const PUBLIC_STORES: [&str; 3] = ["cacerts", "truststore", "debug."];
+
 /// Files that may hold harmless settings alone, each with the keys that would hold a credential there.
 const MIXED_FILES: &[(&str, &[&str])] = &[
     (".docker/config.json", &["auth", "identitytoken"]),
@@ -75,14 +79,14 @@ pub fn has_private_name(path: &str) -> bool {
     let name = path::name(path);
     name.eq_ignore_ascii_case(".git")
         || is_env_file(&name.to_ascii_lowercase())
-        // Every Android project has the same debug key, which is public.
-        || path::has_extension(name, CREDENTIAL_EXTENSIONS) && name != "debug.keystore"
+        || path::has_extension(name, CREDENTIAL_EXTENSIONS)
+            && !PUBLIC_STORES.iter().any(|start| name.starts_with(start))
         || CREDENTIAL_FILES.iter().any(|known| path::before(path, known).is_some())
 }
 
 /// A file of environment variables, as opposed to a template of one.
 fn is_env_file(name: &str) -> bool {
-    const TEMPLATES: [&str; 5] = ["example", "sample", "template", "dist", "defaults"];
+    const TEMPLATES: [&str; 6] = ["example", "sample", "template", "dist", "defaults", "schema"];
     let is_variant = name.strip_prefix(".env").is_some_and(|rest| rest == "rc" || rest.starts_with(['.', '-', '_']));
     (is_variant || name.ends_with(".env") || name.starts_with(".dev.vars."))
         && !TEMPLATES.iter().any(|template| name.contains(template))
@@ -95,6 +99,8 @@ pub fn has_private_contents(path: &str, file: &File) -> bool {
     let keys: &[&str] = match MIXED_FILES.iter().find(|(known, _)| path::before(path, known).is_some()) {
         Some((_, keys)) => keys,
         None if name.starts_with("client_secret") && name.ends_with(".json") => &["client_secret"],
+        None if name == "auth.json" && text().contains("\"http-basic\"") => &["password"],
+        None if name == "auth.json" && text().contains("\"github-oauth\"") => &["github.com"],
         None if is_named_like_service_account(name) => return text().contains(r"PRIVATE KEY-----\nMI"),
         None => return is_named_like_key(name, file) && is_private_key(&text()),
     };
@@ -102,9 +108,12 @@ pub fn has_private_contents(path: &str, file: &File) -> bool {
     keys.iter().any(|key| sets_literal(&text, key))
 }
 
+/// Google names a key after its project and the first twelve digits of its id.
 fn is_named_like_service_account(name: &str) -> bool {
-    let words = ["account", "adminsdk", "key", "cred"];
-    name.ends_with(".json") && words.iter().any(|word| name.to_ascii_lowercase().contains(word))
+    let Some(stem) = name.strip_suffix(".json") else { return false };
+    let is_key_id = |last: &str| last.len() == 12 && last.bytes().all(|byte| byte.is_ascii_hexdigit());
+    stem.rsplit('-').next().is_some_and(is_key_id)
+        || ["account", "adminsdk", "key", "cred", "gcp"].iter().any(|word| stem.to_ascii_lowercase().contains(word))
 }
 
 /// SSH keys have no extension, and a private mode.
@@ -125,8 +134,7 @@ fn sets_literal(text: &str, key: &str) -> bool {
             return false;
         };
         let value = value.trim_start_matches(['"', '\'', ' ', '\t']);
-        let is_hint = ["your", "xxx", "changeme"].iter().any(|hint| value.starts_with(hint));
-        !is_hint && value.starts_with(|first: char| first.is_ascii_alphanumeric() || "-+/_".contains(first))
+        could_be_credential(value.split(['"', '\'', '\r', '\n', ',']).next().unwrap_or_default().trim())
     };
     text.split(key).skip(1).any(is_literal)
 }

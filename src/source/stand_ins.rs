@@ -24,15 +24,31 @@ pub fn link_text(file: &File) -> Option<&str> {
     file.text().ok().filter(|text| !text.contains(char::is_control) && !path::is_absolute(text))
 }
 
-/// Whether a file with this [`link_text`] can hardly be anything but a link. `leads_somewhere` looks for its target.
-pub fn is_evidently_link(file: &str, text: &str, leads_somewhere: impl Fn() -> bool) -> bool {
+/// How sure it is, from the file alone, that a file with a [`link_text`] is a link.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Likeness {
+    Unlike,
+    /// It may as well be a setting that holds a path.
+    Doubtful,
+    Evident,
+}
+
+/// `leads_somewhere` looks for the target.
+pub fn likeness(file: &str, text: &str, leads_somewhere: impl Fn() -> bool) -> Likeness {
     if Path::new(file).extension() != Path::new(text).extension() || path::resolve(path::parent(file), text) == file {
-        return false;
+        return Likeness::Unlike;
     }
-    let is_dotted = text == ".." || text.starts_with("../");
+    let is_dotted = text == ".." || text.starts_with("../") || text.starts_with("./");
+    let is_namesake = is_dotted && path::name(text.trim_end_matches('/')) == path::name(file);
     // No document or data file says nothing but another's name.
-    let could_be_name = text.starts_with("./") || path::has_extension(file, &["md", "mdc", "json", "toml"]);
-    is_dotted || could_be_name && leads_somewhere()
+    let is_document = path::has_extension(file, &["md", "mdc", "json", "toml"]);
+    if (is_namesake || is_document) && leads_somewhere() {
+        Likeness::Evident
+    } else if is_namesake || is_dotted && (is_document || leads_somewhere()) {
+        Likeness::Doubtful
+    } else {
+        Likeness::Unlike
+    }
 }
 
 /// Notes the submodules that a `.gitmodules` file lists and that have no files, as in a download of a repository.

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use super::git::Rules;
 use super::private::{has_private_contents, has_private_name, is_private};
 use super::scan::Scanner;
+use super::stand_ins::Likeness;
 use super::{LeftOut, stand_ins};
 use crate::plan::{Ledger, STAGING};
 use crate::report::Code;
@@ -233,12 +234,13 @@ impl<'a> Walk<'a> {
         if has_private_contents(&real.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"), &file) {
             return self.leave(path, LeftOut::Private);
         }
-        let Some(text) = stand_ins::link_text(&file).filter(|text| self.is_link(real, &path, text)) else {
-            return self.found.files.push((path, file));
-        };
+        let Some(text) = stand_ins::link_text(&file) else { return self.found.files.push((path, file)) };
         let target = real.with_file_name(text);
-        self.found.text_links.push((path.clone(), file.clone()));
-        if !target.exists() {
+        let likeness = self.likeness(real, &path, text);
+        if likeness != Likeness::Unlike {
+            self.found.text_links.push((path.clone(), file.clone()));
+        }
+        if likeness != Likeness::Evident {
             return self.found.files.push((path, file));
         }
         self.found.links.push((path.clone(), text.into()));
@@ -247,11 +249,13 @@ impl<'a> Walk<'a> {
         self.context.stack.pop();
     }
 
-    fn is_link(&self, real: &Path, path: &str, text: &str) -> bool {
-        // Git's index is read only once the text is known to name something.
-        let is_link_in_git = || self.context.rules.repository.as_ref().is_some_and(|git| git.has_link(real));
+    fn likeness(&self, real: &Path, path: &str, text: &str) -> Likeness {
         let leads_somewhere = || real.with_file_name(text).exists();
-        stand_ins::is_evidently_link(path, text, leads_somewhere) || leads_somewhere() && is_link_in_git()
+        // Git's index is read only once the text is known to name something.
+        if self.context.rules.repository.as_ref().is_some_and(|git| leads_somewhere() && git.has_link(real)) {
+            return Likeness::Evident;
+        }
+        stand_ins::likeness(path, text, leads_somewhere)
     }
 }
 

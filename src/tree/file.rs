@@ -69,9 +69,9 @@ impl File {
         Self::with_mode(bytes, self.mode())
     }
 
-    /// The same contents, for the owner's eyes only.
-    pub fn made_private(&self) -> Self {
-        let mode = Mode { private: true, ..self.mode() }.into();
+    /// The same contents, for the owner's eyes only or for everyone's.
+    pub fn with_privacy(&self, private: bool) -> Self {
+        let mode = Mode { private, ..self.mode() }.into();
         Self(Arc::new(Content { disk: self.0.disk.clone(), bytes: self.0.bytes.clone(), mode, ..Content::default() }))
     }
 

@@ -12,7 +12,7 @@ use crate::adapters::Format;
 use crate::client::{CatalogFacts, EntryComponents};
 use crate::model::Object;
 use crate::report::Place;
-use crate::tree::File;
+use crate::tree::{File, path};
 
 #[derive(Clone, Debug)]
 pub struct Catalog {
@@ -98,8 +98,10 @@ impl Catalog {
         if !std::mem::take(&mut self.is_indirect) {
             return;
         }
-        for entry in self.entries.iter_mut().filter(|entry| entry.local().is_some()) {
-            if let Some(source) = (self.facts.source)(&entry.origin) {
+        let base = base_of(&self.path).unwrap_or_default();
+        for entry in &mut self.entries {
+            let place = entry.local().and_then(|place| path::within(place, base));
+            if let Some(source) = place.and_then(|place| (self.facts.source)(&Origin::Local(place.to_owned()))) {
                 json::put(&mut entry.entry, "/source", source);
             }
         }

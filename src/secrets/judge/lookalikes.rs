@@ -55,8 +55,19 @@ fn is_upper_snake(text: &str) -> bool {
 
 /// Whether the value asks to be filled in, as `<your key>`, `sk-xxxxxx` and `changeme` do.
 pub fn is_placeholder(value: &str) -> bool {
-    const ANYWHERE: [&str; 9] =
-        ["example", "placeholder", "changeme", "changeit", "redacted", "xxxxxx", "***", "...", "…"];
+    const ANYWHERE: [&str; 11] = [
+        "1234567890",
+        "contraseña",
+        "example",
+        "placeholder",
+        "changeme",
+        "changeit",
+        "redacted",
+        "xxxxxx",
+        "***",
+        "...",
+        "…",
+    ];
     const HINTS: &str =
         "your here todo tbd fixme insert replace replaceme enter paste fill dummy fake sample xxx xxxx xxxxx";
     // Chinese and Japanese take an input method, which no password prompt has.
@@ -77,15 +88,19 @@ pub fn is_placeholder(value: &str) -> bool {
 
 /// Whether it is made only of words that nobody would keep secret.
 pub fn is_stock_phrase(value: &str) -> bool {
-    let is_compound = |word: &str| {
-        let mut halves = (2..word.len().min(12)).map(|at| word.split_at(at));
-        halves.any(|(first, second)| is_among(first, STOCK_WORDS) && is_among(second, STOCK_WORDS))
-    };
-    let is_stock = |word: &str| is_among(word, STOCK_WORDS) || is_compound(word);
+    let is_stock = |word: &str| is_made_of_stock_words(word, 3);
     value.is_ascii() && (is_among(value, "neo4j") || words(value).all(is_stock))
 }
 
-/// The same, but for numbers: `test-key-123`.
+/// Whether a word is at most `parts` stock words written as one.
+fn is_made_of_stock_words(word: &str, parts: usize) -> bool {
+    let mut splits = (2..word.len().min(12)).map(|at| word.split_at(at));
+    is_among(word, STOCK_WORDS)
+        || parts > 1
+            && splits.any(|(first, rest)| is_among(first, STOCK_WORDS) && is_made_of_stock_words(rest, parts - 1))
+}
+
+/// The same as [`is_stock_phrase`], but for numbers: `test-key-123`.
 pub fn is_numbered_stock_phrase(value: &str) -> bool {
     words(value).all(|word| is_among(word, STOCK_WORDS) || is_number(word) && word.len() <= 6)
 }

@@ -68,6 +68,15 @@ fn could_be_password(value: &str) -> bool {
 
 /// Whether the same text elsewhere must be this credential. A short password may be an ordinary word or number there.
 pub fn is_distinctive(credential: &str) -> bool {
-    let is_word = credential.chars().all(char::is_alphabetic);
-    credential.len() >= 12 || credential.len() >= 7 && !is_word && !is_number(credential)
+    // A few plain words may also be the name of a package or a user.
+    let is_plain =
+        credential.chars().all(|letter| letter.is_alphabetic() || "-_".contains(letter)) && !is_random(credential);
+    let shortest = if is_plain {
+        20
+    } else if is_number(credential) {
+        12
+    } else {
+        7
+    };
+    credential.len() >= shortest
 }

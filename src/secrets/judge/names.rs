@@ -36,7 +36,7 @@ const VARIANTS: &str = "value base b prod production live staging stage dev test
 /// Before it, these make it something else than a credential: `CACHE_KEY`, `EOS_TOKEN`, `FIRST_PASS`.
 const OTHER_SENSE: &str = "project cache partition sort primary foreign row object idempotency dedup routing issue \
     space site host gpg ssh lookup translation flag metric max min num eos bos pad unk stop page next continuation \
-    sync design color first second single multi render";
+    sync design color first second single multi render file sheet spreadsheet document";
 
 /// Before `key`, these leave no doubt.
 const SECRET_KEYS: &str = "api access secret private license licence auth encryption master account subscription admin";
@@ -53,6 +53,14 @@ impl Clue {
     /// The last word for a credential decides, and the words around it may weaken or strengthen that.
     pub fn of(name: &str) -> Self {
         let words: Vec<&str> = words(name).filter(|word| !is_number(word)).collect();
+        match words.as_slice() {
+            // The shell's working folder.
+            ["PWD"] => return Self::Faint,
+            // Telegram's name for an application's secret, and the short names of an access key and a secret key.
+            [.., api, hash] if is_among(api, "api") && is_among(hash, "hash") => return Self::Weak,
+            [.., last] if is_among(last, "ak sk") => return Self::Weak,
+            _ => {}
+        }
         let Some(at) = words.iter().rposition(|word| Self::of_word(word) != Self::None) else { return Self::None };
         let (before, noun, after) = (&words[..at], words[at], &words[at + 1..]);
         let clue = Self::of_phrase(before.last().unwrap_or(&""), noun);
@@ -66,7 +74,8 @@ impl Clue {
         if clue == Self::None || is_public || after.last().is_some_and(|word| is_among(word, ABOUT)) {
             return Self::None;
         }
-        let is_switch = before.iter().any(|word| is_among(word, "use no allow require enable disable skip ask show"));
+        let is_switch =
+            before.iter().any(|word| is_among(word, "use no allow require enable disable skip ask show mask hide"));
         if is_switch || after.iter().any(|word| !is_among(word, VARIANTS)) {
             return if matches!(clue, Self::Token | Self::Password) { Self::Weak } else { Self::Faint };
         }

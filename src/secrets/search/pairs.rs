@@ -64,6 +64,9 @@ impl<'a> Search<'a> {
             Link::Space if pair.name == "Basic" => Clue::Weak,
             Link::Space if pair.name.eq_ignore_ascii_case("bearer") => Clue::Token,
             Link::Space => Clue::after_word(pair.name),
+            // In a connection string, this is no working folder.
+            _ if pair.name == "PWD" && pair.before.ends_with(';') => Clue::Password,
+            _ if pair.name.starts_with("x-") || pair.name.starts_with("X-") => Clue::of_header(pair.name),
             _ => Clue::of(pair.name),
         };
         if clue == Clue::None {
@@ -90,7 +93,11 @@ impl<'a> Search<'a> {
 }
 
 fn next_name(text: &str) -> Option<&str> {
-    text.split(|letter| !is_word(letter) && letter != '-' && letter != '.').find(|name| !name.is_empty())
+    text.split(|letter| !is_in_name(letter)).find(|name| !name.is_empty())
+}
+
+fn is_in_name(letter: char) -> bool {
+    is_word(letter) || letter == '-' || letter == '.'
 }
 
 impl<'a> Pair<'a> {
@@ -101,7 +108,10 @@ impl<'a> Pair<'a> {
         }
         let unquoted = after.trim_start_matches('\\').strip_prefix(QUOTES).unwrap_or(after);
         let spaced = unquoted.trim_start_matches([' ', '\t']);
-        let (link, rest) = if let Some(rest) = spaced.strip_prefix('=') {
+        let (link, rest) = if name.starts_with('-') && spaced.len() < unquoted.len() && spaced.starts_with(':') {
+            // As in `-u :token`, a login with no user.
+            (Link::Space, spaced)
+        } else if let Some(rest) = spaced.strip_prefix('=') {
             // In a shell, `NAME= command` sets an empty value.
             let is_spaced = spaced.len() < unquoted.len();
             (Link::Equals, if is_spaced { rest.trim_start_matches([' ', '\t']) } else { rest })
@@ -224,7 +234,7 @@ fn up_to(text: &str, from: usize, ends: impl Fn(char) -> bool) -> &str {
 
 /// A password may hold `;`, `&` or `,`. They end it only if another pair follows, or nothing.
 fn before_next_pair(value: &str) -> &str {
-    let starts_pair = |rest: &str| rest.is_empty() || rest.trim_start_matches(is_word).starts_with('=');
+    let starts_pair = |rest: &str| rest.is_empty() || rest.trim_start_matches(is_in_name).starts_with('=');
     let end = value.match_indices([';', '&', ',']).find(|(at, _)| starts_pair(&value[at + 1..]));
     end.map_or(value, |(at, _)| &value[..at])
 }

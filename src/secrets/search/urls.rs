@@ -5,7 +5,10 @@ use crate::secrets::judge::Clue;
 use crate::secrets::judge::words::{is_among, is_random};
 
 /// Where one of these stands in a URL, the random part of the path after it is all the proof that a caller gives.
-const SECRET_PATHS: [&str; 18] = [
+const SECRET_PATHS: [&str; 21] = [
+    "api.day.app/",
+    "sctapi.ftqq.com/",
+    "/bot/v2/hook/",
     "hooks.slack.com/",
     "hooks.zapier.com/",
     "mcp.zapier.com/",
@@ -96,12 +99,22 @@ impl<'a> Search<'a> {
     fn login_without_scheme(&mut self) {
         for word in self.text.split([' ', '"', '\'']) {
             let go = word.split_once("@tcp(").and_then(|(login, _)| split_login(login));
-            let oracle = || word.split_once("oracle:thin:")?.1.rsplit_once('@')?.0.split_once('/');
+            let oracle = || oracle_login(word)?.split_once('/');
             if let Some((_, password)) = go.or_else(oracle).filter(|(_, password)| !password.starts_with("//")) {
                 self.judge("password", Clue::Password, password, Role::Plain);
             }
         }
     }
+}
+
+/// Without the JDBC prefix, only the port and the service after the host tell it from a package's name and version.
+fn oracle_login(word: &str) -> Option<&str> {
+    if let Some((_, rest)) = word.split_once("oracle:thin:") {
+        return Some(rest.rsplit_once('@')?.0);
+    }
+    let (login, address) = word.rsplit_once('@')?;
+    let (port, _service) = address.split_once(':')?.1.split_once('/')?;
+    (port.parse::<u16>().is_ok() && !login.contains(':')).then_some(login)
 }
 
 /// Whether a parameter's value is a URL or JSON of its own, in percent-encoding, with a credential in it.

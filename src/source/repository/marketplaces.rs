@@ -27,6 +27,8 @@ pub struct Marketplaces {
     pub secret_files: Vec<String>,
     /// Whether an earlier conversion wrote them beside a plugin at the root, and nobody has edited them since.
     pub is_as_written: bool,
+    /// The places of the copies that it made, for entries that had no folder to themselves.
+    pub copies: HashSet<String>,
 }
 
 impl Marketplaces {
@@ -40,7 +42,7 @@ impl Marketplaces {
         }
         let (live, others) = all.into_iter().partition(Catalog::is_read_by_a_client);
         let carried = catalog::read_all(&Carry::files_in(&folder.tree), findings);
-        Self { live, others, carried, secret_files, is_as_written: false }
+        Self { live, others, carried, secret_files, ..Self::default() }
     }
 
     /// The entries of every marketplace that is in use, each with its marketplace.
@@ -49,25 +51,23 @@ impl Marketplaces {
         catalogs.flat_map(|catalog| catalog.entries.iter().map(move |entry| (catalog, entry)))
     }
 
-    /// Whether a plugin is a copy that an earlier conversion made for an entry that had no folder to itself.
-    pub fn made_copy_at(&self, place: &str) -> bool {
-        let entries = || self.carried.iter().flat_map(|catalog| &catalog.entries);
-        entries().all(|entry| entry.home() != Some(place))
-            && entries().any(|entry| name::slug(&entry.name, ".") == path::name(place))
-    }
-
-    /// Whether they, and the copies that were made for them, are still as an earlier conversion wrote them.
-    pub(super) fn are_as_written(&self, root: &Tree, members: &[Member]) -> bool {
+    /// Tells which members are copies, and whether anything was edited, in the output of an earlier conversion.
+    pub(super) fn compare_with_carry(&mut self, root: &Tree, members: &[Member]) {
         if self.carried.is_empty() {
-            return false;
+            return;
         }
+        let entries = || self.carried.iter().flat_map(|catalog| &catalog.entries);
+        let homes: HashSet<&str> = entries().filter_map(Listing::home).collect();
+        let names: HashSet<String> = entries().map(|entry| name::slug(&entry.name, ".")).collect();
+        let is_copy = |member: &&Member| !homes.contains(&*member.place) && names.contains(path::name(&member.place));
+        self.copies = members.iter().filter(is_copy).map(|copy| copy.place.clone()).collect();
+
         let files = root.only(self.live.iter().map(|catalog| catalog.path.as_str()).chain([LEDGER]));
         let places: HashSet<&str> = members.iter().map(|member| member.place.as_str()).chain([""]).collect();
         let mut listed = self.live.iter().flat_map(|catalog| &catalog.entries).filter_map(Listing::local);
-        let mut copies = members.iter().filter(|member| self.made_copy_at(&member.place));
-        archive::is_ours(&files)
+        self.is_as_written = archive::is_ours(&files)
             && listed.all(|place| places.contains(place))
-            && copies.all(|copy| archive::is_ours(&copy.folder.tree))
+            && members.iter().filter(is_copy).all(|copy| archive::is_ours(&copy.folder.tree));
     }
 }
 
@@ -111,9 +111,9 @@ fn without_manifest(place: &str) -> &str {
 fn without_links(place: &str, folder: &Folder) -> String {
     let mut place = place.to_owned();
     for _ in 0..LINKS {
-        let outermost = path::ancestors(&place).filter_map(|holder| folder.links.get_key_value(holder)).last();
-        let Some((link, target)) = outermost.filter(|(_, target)| target.is_relative()) else { break };
-        let real = path::resolve(path::parent(link), &target.to_string_lossy());
+        let outermost = path::ancestors(&place).filter_map(|holder| Some((holder, folder.link_text(holder)?))).last();
+        let Some((link, target)) = outermost.filter(|(_, target)| !path::is_absolute(target)) else { break };
+        let real = path::resolve(path::parent(link), target);
         place = path::join(&real, path::within(&place, link).unwrap_or_default());
     }
     place

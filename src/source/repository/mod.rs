@@ -3,12 +3,13 @@
 //! Every command goes through here, so all of them find the same plugins.
 
 mod marketplaces;
+mod members;
 mod offers;
 mod outputs;
 mod shared;
 mod strays;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -16,17 +17,18 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 pub use self::marketplaces::Marketplaces;
+pub use self::members::COPIES;
+use self::members::{deal_out, joined_entry};
 use self::offers::{Offers, has_format, has_manifest, is_never_offered};
-use self::shared::Shared;
 pub use self::strays::stray_skills;
+use self::strays::{lent_skills, skills_outside};
 use super::{Folder, Input};
 use crate::adapters::Format;
-use crate::adapters::syntax::catalog::{self, Listing};
-use crate::client::EntryComponents;
+use crate::adapters::syntax::catalog::Listing;
 use crate::error::Result;
-use crate::inplace::CONFIG;
-use crate::model::{Component, SKILL_FILE, Text, name};
+use crate::model::SKILL_FILE;
 use crate::report::{Code, Finding, Place, listing};
+use crate::secrets::Credentials;
 use crate::tree::{Tree, path};
 
 #[derive(Default)]
@@ -83,10 +85,8 @@ impl Repository {
 
         let offers = Offers::find(&folder.tree, &marketplaces, root_is_plugin, from);
         let mut members = deal_out(&mut folder, &offers, from);
-        let with_credentials = folder.tree.only(&marketplaces.secret_files);
-        for member in &mut members {
-            member.folder.marketplaces_with_credentials = with_credentials.clone();
-        }
+        share_credentials(&mut folder, &mut members);
+        folder.lent_skills = lent_skills(&members, &folder.tree);
         let lists_others = marketplaces.entries().any(|(_, entry)| entry.home() != Some(""));
         // Where nothing is found, reading the root says why.
         let is_only_root = members.is_empty() && (root_is_plugin || !lists_others);
@@ -100,11 +100,12 @@ impl Repository {
             findings.extend(samples(&offers.samples));
         }
         if !has_root {
-            findings.extend(skills_outside(&members, &folder.tree));
+            marketplaces.compare_with_carry(&folder.tree, &members);
+            findings.extend(skills_outside(&members, &folder));
             return Self { members, rest: Some(folder), marketplaces, findings };
         }
         folder.listing = root_entries.and_then(|entries| joined_entry(entries));
-        marketplaces.is_as_written = marketplaces.are_as_written(&folder.tree, &members);
+        marketplaces.compare_with_carry(&folder.tree, &members);
         let from = from.filter(|format| is_only_root || has_format(&folder.tree, "", *format));
         members.insert(0, Member::root(folder, from));
         Self { members, rest: None, marketplaces, findings }
@@ -154,85 +155,6 @@ fn drop_aliases(folder: &mut Folder, marketplaces: &Marketplaces) {
     }
 }
 
-/// Makes a member of each plugin below the root. Those that have a folder to themselves leave `folder`.
-fn deal_out(folder: &mut Folder, offers: &Offers, from: Option<Format>) -> Vec<Member> {
-    let below_root: Vec<(&String, &Vec<&Listing>)> =
-        offers.folders.iter().filter(|(place, _)| !place.is_empty()).collect();
-    let used_by_root = match offers.folders.contains_key("") && !below_root.is_empty() {
-        true => folders_in_use(&folder.tree),
-        false => HashSet::new(),
-    };
-    let is_part_of_another = |place: &str| {
-        let is_inside = path::ancestors(path::parent(place)).any(|holder| offers.folders.contains_key(holder));
-        let is_migrated = folder.tree.contains_key(&path::join(place, CONFIG));
-        path::escapes(place) || is_inside || used_by_root.contains(place) && !is_migrated
-    };
-    let (parts, whole): (Vec<_>, Vec<_>) = below_root.into_iter().partition(|(place, _)| is_part_of_another(place));
-
-    let shared = Shared::new(folder, &offers.picks);
-    let picks = offers.picks.iter().map(|entry| shared.pick(entry));
-    let parts = parts.iter().map(|(place, entries)| {
-        let listing = joined_entry(entries);
-        let name = listing.as_ref().map_or(path::name(place), |entry| &entry.name).to_owned();
-        Folder { listing, name, ..folder.subfolder(place) }
-    });
-    let mut copies: Vec<Folder> = picks.chain(parts).collect();
-    let mut names = HashSet::new();
-    copies.retain(|copy| names.insert(name::slug(&copy.name, ".")));
-
-    let member = |place: String, folder: Folder, picked: bool| {
-        let from = from.filter(|format| has_format(&folder.tree, "", *format));
-        Member { place, folder, from, picked }
-    };
-    let mut members: Vec<Member> =
-        copies.into_iter().map(|copy| member(free_place(&copy.name, &folder.tree, offers), copy, true)).collect();
-    for (place, entries) in whole {
-        members.push(member(
-            place.clone(),
-            Folder { listing: joined_entry(entries), ..folder.split_off(place) },
-            false,
-        ));
-    }
-    if folder.tree.has_folder("..") {
-        folder.split_off("..");
-    }
-    members
-}
-
-/// The folders that hold a component of the plugin at the root, or a program that one of them starts.
-fn folders_in_use(tree: &Tree) -> HashSet<String> {
-    let mut readings: Vec<_> =
-        Format::all().filter_map(|format| Some((format.facts(), format.detect(tree)?))).collect();
-    if readings.is_empty() {
-        readings.push((catalog::facts(), catalog::MANIFEST.to_owned()));
-    }
-    let mut files = BTreeSet::new();
-    for (facts, manifest) in readings {
-        let parsed = facts.components(tree, &manifest, "");
-        files.extend(parsed.plugin.components().map(Component::key).filter_map(|key| parsed.place(&key).file));
-        files.extend(parsed.plugin.command_words().flat_map(Text::bundled_paths));
-    }
-    files.iter().flat_map(|file| path::ancestors(file)).map(str::to_owned).collect()
-}
-
-/// Where the copy of a plugin goes: `plugins/<name>`, unless something else is there.
-fn free_place(plugin: &str, tree: &Tree, offers: &Offers) -> String {
-    let is_free = |place: &String| {
-        let is_taken = |holder: &str| offers.folders.contains_key(holder) || tree.contains_key(holder);
-        !tree.has(place) && !path::ancestors(place).any(is_taken)
-    };
-    let folders = ["plugins".to_owned()].into_iter().chain((2..).map(|number| format!("plugins-{number}")));
-    folders.map(|folder| path::join(&folder, &name::slug(plugin, "."))).find(is_free).unwrap_or_default()
-}
-
-/// A plugin's entries in several marketplaces as one, with all the components that their clients read in them.
-fn joined_entry(entries: &[&Listing]) -> Option<Listing> {
-    let mut supplying =
-        entries.iter().filter(|entry| entry.components != EntryComponents::Ignored && entry.has_components());
-    let first = Listing::clone(supplying.next().or(entries.first())?);
-    Some(supplying.fold(first, |joined, entry| joined.with_components_of(&entry.entry, &[])))
-}
-
 fn missing_entries(missing: &[&Listing]) -> Option<Finding> {
     let names: IndexSet<&String> = missing.iter().map(|entry| &entry.name).collect();
     let places: IndexSet<&str> = missing.iter().filter_map(|entry| entry.local()).collect();
@@ -240,17 +162,16 @@ fn missing_entries(missing: &[&Listing]) -> Option<Finding> {
     Some(Code::SourceMissing.at(missing.first()?.place.clone(), message).with_paths(places))
 }
 
-/// The skills in what is left once the plugins are taken out. Those that a plugin links to or picks are its own.
-fn skills_outside(members: &[Member], rest: &Tree) -> Vec<Finding> {
-    let is_skill = |file: &&String| path::name(file).eq_ignore_ascii_case(SKILL_FILE);
-    if !rest.keys().any(|file| is_skill(&file)) {
-        return Vec::new();
+/// No part of a repository may repeat a credential that another part loses, so all are found before any is converted.
+fn share_credentials(rest: &mut Folder, members: &mut [Member]) {
+    if members.is_empty() {
+        return;
     }
-    let skills = || members.iter().flat_map(|member| member.folder.tree.iter()).filter(|(file, _)| is_skill(file));
-    let names: HashSet<&str> = skills().map(|(file, _)| path::name(path::parent(file))).collect();
-    let texts: HashSet<String> = skills().filter_map(|(_, file)| file.digest().ok()).collect();
-    let is_delivered = |file: &str| rest[file].digest().is_ok_and(|digest| texts.contains(&digest));
-    stray_skills(rest.keys().map(String::as_str), rest, &names, is_delivered)
+    let trees: Vec<&Tree> = members.iter().map(|member| &member.folder.tree).chain([&rest.tree]).collect();
+    rest.credentials = Credentials::in_trees(&trees);
+    for member in members {
+        member.folder.credentials = rest.credentials.clone();
+    }
 }
 
 fn unlisted(place: &str) -> Finding {

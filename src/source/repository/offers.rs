@@ -19,7 +19,7 @@ pub struct Offers<'a> {
     pub picks: Vec<&'a Listing>,
     /// The entries that lead to no folder.
     pub missing: Vec<&'a Listing>,
-    /// The plugins that are offered, but not in the format that was asked for.
+    /// The plugins that are not in the format that was asked for: their folders, or their names if they have none.
     pub in_other_format: BTreeSet<String>,
     /// The folders with a manifest that lie inside a plugin, and that no marketplace lists.
     pub unlisted: Vec<String>,
@@ -74,13 +74,18 @@ impl<'a> Offers<'a> {
                 offers.folders.entry(place.to_owned()).or_default().push(entry);
             } else if is_own {
                 offers.picks.push(entry);
+            } else {
+                offers.in_other_format.insert(entry.name.clone());
             }
         }
         offers.add_unlisted(tree, marketplaces, root_is_plugin);
         if let Some(format) = from {
             let is_other = |place: &String| !has_format(tree, place, format) && !in_own_marketplace.contains(&**place);
-            offers.in_other_format = offers.folders.keys().filter(|place| is_other(place)).cloned().collect();
-            offers.folders.retain(|place, _| !offers.in_other_format.contains(place));
+            for picked in &offers.picks {
+                offers.in_other_format.remove(&picked.name);
+            }
+            let others = offers.folders.extract_if(.., |place, _| is_other(place));
+            offers.in_other_format.extend(others.map(|(place, _)| place));
         }
         offers
     }

@@ -270,7 +270,7 @@ fn what_the_settings_switch_off_is_held_back() {
         (".agents/skills/haiku/SKILL.md", ".codex/config.toml", "[[skills.config]]\nname = 'haiku'\nenabled = false"),
         (
             ".opencode/skills/haiku/SKILL.md",
-            "opencode.json",
+            ".opencode/opencode.jsonc",
             r#"{"permission": {"skill": {"*": "allow", "hai*": "deny"}}}"#,
         ),
     ];

@@ -307,10 +307,89 @@ fn a_credential_does_not_ship_in_another_part_of_the_repository() {
         sandbox.write("src/README.md", format!("Log in with {token}.\n"));
         assert_eq!(named(&sandbox.json("import src -o out"), "secret-in-file"), ["README.md"]);
 
+        add_plugin(&sandbox, "packs/ebb", "claude", "ebb");
+        sandbox.write("src/packs/ebb/run.sh", &token);
+        sandbox.edit(MARKET, "[{", "[{\"name\":\"ebb\",\"source\":\"./packs/ebb\"},{");
+        assert!(named(&sandbox.json("import src -o out"), "secret-in-file").contains(&"run.sh".to_owned()));
+        std::fs::remove_dir_all(sandbox.path("src/packs/ebb")).unwrap();
+
         sandbox.write(MARKET, market(json!([{"name": "tide", "source": "./packs/tide", "mcpServers": servers}])));
         std::fs::remove_file(sandbox.path("src/packs/tide/.mcp.json")).unwrap();
         std::fs::rename(sandbox.path("src/README.md"), sandbox.path("src/packs/tide/HOW.md")).unwrap();
         assert_eq!(named(&sandbox.json("import src -o out"), "secret-in-file"), ["HOW.md"]);
         lacks(&sandbox.contents("out"), &token);
     }
+}
+
+#[test]
+fn a_credential_is_found_in_a_file_that_only_an_entry_names_and_in_the_marketplace_itself() {
+    let token = "Zq7Lm2".repeat(5);
+    let sandbox = Sandbox::new();
+    add_plugin(&sandbox, "tide", "claude", "tide");
+    let server = json!({"db": {"url": "https://acme.dev/m", "headers": {"Authorization": format!("Bearer {token}")}}});
+    sandbox.write("src/tide/test/own.json", server.to_string());
+    sandbox.write(MARKET, market(json!([{"name": "tide", "source": "./tide", "mcpServers": "./test/own.json"}])));
+    sandbox.to("cursor");
+    lacks(&sandbox.contents("cursor"), &token);
+
+    std::fs::remove_file(sandbox.path("src/tide/test/own.json")).unwrap();
+    sandbox.write(MARKET, market(json!([{"name": "far", "source": format!("https://me:{token}@acme.dev/far.git")}])));
+    let output = sandbox.run("validate src");
+    has(&output.text(), "secret-in-package");
+    lacks(&output.text(), &token);
+}
+
+#[test]
+fn each_marketplace_keeps_its_own_folder_and_the_choice_for_another_is_named() {
+    let sandbox = Sandbox::new();
+    for (format, catalog) in [("claude", CATALOGS[0]), ("codex", CATALOGS[1])] {
+        add_plugin(&sandbox, format, format, "tide");
+        sandbox.write(&format!("src/{catalog}"), market(json!([{"name": "tide", "source": format!("./{format}")}])));
+    }
+    has(&sandbox.ok("import src -o out").text(), "are both named tide");
+    sandbox.convert("out", "claude", "back");
+    for (file, place) in [(format!("out/{}", CATALOGS[1]), "./codex"), (format!("back/{}", CATALOGS[0]), "./claude")] {
+        assert_eq!(sandbox.read_json(&file)["plugins"][0]["source"], place);
+    }
+    has(&sandbox.ok("install src --to cursor").text(), "not from src/codex");
+}
+
+#[test]
+fn no_entry_vanishes_for_the_sake_of_its_name() {
+    let sandbox = Sandbox::with("src", &[("a/SKILL.md", &skill("a")), ("b/SKILL.md", &skill("b"))]);
+    add_plugin(&sandbox, "tide", "claude", "tide");
+    sandbox
+        .write(MARKET, market(json!([{"name": "tide", "source": "./tide"}, {"name": "old-tide", "source": "./tide"}])));
+    has(&sandbox.ok("export src --to codex -o codex").text(), "old-tide is left out");
+    sandbox.convert("codex", "claude", "back");
+    sandbox.assert_same("src", "back");
+
+    let picking = |name: &str, skills: &str| json!({"name": name, "source": "./", "skills": skills});
+    sandbox.write(MARKET, market(json!([picking("c++", "./a"), picking("c#", "./b")])));
+    has(&sandbox.ok("export src --to codex -o picks").text(), "are both named c");
+    assert_eq!(sandbox.loads("picks/plugins-2/c", "codex", "skills"), ["b"]);
+    has(&sandbox.ok("inspect src").text(), "c#");
+    add_plugin(&sandbox, "reef", "codex", "reef");
+    assert_eq!(named(&sandbox.json("import src --from codex --dry-run"), "plugin-not-read"), ["c#", "c++", "tide"]);
+}
+
+#[test]
+fn a_root_that_returns_alone_gets_a_marketplace_for_the_plugins_that_do_not() {
+    let sandbox = repository("cursor", json!("./packs/tide"));
+    sandbox.to("standard");
+    sandbox.convert("standard", "cursor", "out");
+    assert_eq!(listed_skills(&sandbox, "out", "cursor"), ["tide-work"]);
+    assert!(sandbox.exists(&format!("out/{}", CATALOGS[2])));
+}
+
+#[test]
+fn another_vendors_entry_still_resolves_once_its_link_is_gone() {
+    let sandbox = Sandbox::with(
+        "src",
+        &[(".acme-plugin/marketplace.json", &market(json!([{"name": "tide", "source": "./near"}])))],
+    );
+    add_plugin(&sandbox, "packs/tide", "claude", "tide");
+    sandbox.link("src/near", "packs/tide");
+    sandbox.to("codex");
+    assert_eq!(sandbox.read_json("codex/.acme-plugin/marketplace.json")["plugins"][0]["source"], "./packs/tide");
 }

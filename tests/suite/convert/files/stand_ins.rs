@@ -91,3 +91,11 @@ fn a_projects_text_that_cannot_be_decoded_is_named() {
         assert!(all.contains(&file.to_owned()), "{outcome}");
     });
 }
+
+#[test]
+fn a_file_that_only_may_be_a_link_is_copied_and_named() {
+    let files = [SKILL, ("conf/base", ".."), ("conf/shared-folder", "../skills"), ("conf/output", "../../../nowhere")];
+    let sandbox = plugin("claude", &files);
+    assert_eq!(named(&sandbox.json("import src -o out"), "link-as-text"), ["conf/base", "conf/shared-folder"]);
+    files.iter().for_each(|(path, text)| assert_eq!(&sandbox.read(&format!("out/{path}")), text));
+}

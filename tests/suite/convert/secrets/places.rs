@@ -337,3 +337,29 @@ fn sync_neither_shows_nor_spreads_a_credential() {
         assert_eq!(sandbox.contents("src").matches(&opaque()).count(), before);
     });
 }
+
+#[test]
+fn a_backup_of_a_configuration_loses_its_credential_too() {
+    let token = "Hk4Rw9".repeat(5);
+    let json = json!({"mcpServers": {"db": {"command": "x", "env": {"API_KEY": token}}}}).to_string();
+    let yaml = format!("mcpServers:\n  - name: db\n    command: x\n    env:\n      API_KEY: {token}\n");
+    each([(".mcp.json.bak", &json), (".mcp.json~", &json), (".acme/mcpServers/db.yaml", &yaml)], |(path, text)| {
+        let sandbox = plugin("claude", &[SKILL, (path, text)]);
+        sandbox.to("codex").finding("secret-replaced");
+        lacks(&sandbox.contents("codex"), &token);
+    });
+}
+
+#[test]
+fn a_credential_takes_neither_a_variable_in_use_nor_a_name_that_it_only_resembles() {
+    let servers = json!({
+        "a": {"command": "npx", "args": ["harbour-mcp"], "env": {"API_KEY": "Hk4Rw9".repeat(5), "DB_PASSWORD": "harbour-mcp"}},
+        "b": {"command": "npx", "env": {"API_KEY": "${API_KEY}"}},
+    });
+    let (path, text) = servers_file("claude", servers);
+    let sandbox = plugin("claude", &[(path, &text)]);
+    sandbox.to("claude");
+    let a = sandbox.server("claude", "a");
+    assert_eq!(a["args"], json!(["harbour-mcp"]));
+    assert_eq!(a["env"], json!({"API_KEY": "${API_KEY_2}", "DB_PASSWORD": "${DB_PASSWORD}"}));
+}

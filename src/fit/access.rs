@@ -21,7 +21,8 @@ impl Fit<'_> {
             traits::respell_tools(head, keys, &self.plugin);
             return true;
         }
-        traits::write_access(document, &expressible(&wanted, keys, &self.plugin), keys, &self.plugin);
+        let nearest = expressible(&wanted, keys, &self.plugin, self.brief.allow_wider_access);
+        traits::write_access(document, &nearest, keys, &self.plugin);
         let granted = traits::access(&document.frontmatter, keys, &self.plugin);
         match granted.gain_over(&wanted) {
             Some(gain) if !self.may_widen(key, name, gain) => return false,
@@ -37,7 +38,11 @@ impl Fit<'_> {
         self.fate(key).explained.push("access");
         match (&wanted.allowed, &granted.allowed) {
             (Some(_), None) => {
-                let now = if granted.read_only { "every tool that only reads" } else { "every tool" };
+                let now = match granted {
+                    Access { read_only: true, .. } => "every tool that only reads",
+                    Access { denied, .. } if !denied.is_empty() => "every tool that is not denied",
+                    _ => "every tool",
+                };
                 self.note(key, &[], format!("gains {now}"));
                 let message =
                     format!("{} has no tool list for the {} {name}, which gains {now}.", self.facts().title, key.0);
@@ -47,6 +52,9 @@ impl Fit<'_> {
                 let known: BTreeSet<&Tool> = after.iter().chain(&wanted.denied).collect();
                 let is_withheld = |tool: &Tool| matches!(tool, Tool::Builtin(ability) if !wanted.grants(*ability));
                 let lost = listing(before.iter().filter(|tool| !known.contains(tool) && !is_withheld(tool)));
+                if granted.grants(Ability::Write) && !wanted.grants(Ability::Write) {
+                    self.note(key, &[], "can create files as well as edit them");
+                }
                 if !lost.is_empty() {
                     self.note(key, &[], format!("has no equivalent of {lost}"));
                 }
@@ -56,6 +64,8 @@ impl Fit<'_> {
         }
         if wanted.read_only && !granted.read_only {
             self.note(key, &[], "is kept from writing and from running commands, in place of a read-only mode");
+        } else if granted.read_only && wanted.can_write() {
+            self.note(key, &[], "is read-only, which alone keeps it from running commands, so it cannot write files");
         } else if granted.read_only && wanted.grants(Ability::Shell) {
             self.note(key, &[], "is read-only, so its commands cannot change anything");
         }
@@ -83,14 +93,19 @@ impl Fit<'_> {
 }
 
 /// The nearest limits that the keys can say, and no wider where that is possible.
-fn expressible(wanted: &Access, keys: &AccessKeys, plugin: &Plugin) -> Access {
+fn expressible(wanted: &Access, keys: &AccessKeys, plugin: &Plugin, may_widen: bool) -> Access {
     let has_switch = !keys.read_only.is_empty();
     if keys.allowed.is_none() || !keys.enforced {
         let mut denied = wanted.denied.clone();
-        if wanted.read_only {
-            denied.extend([Ability::Write, Ability::Edit, Ability::Shell, Ability::Delegate].map(Tool::Builtin));
+        let lacks_some = !wanted.can_write() || !wanted.grants(Ability::Shell);
+        if lacks_some && (wanted.read_only || wanted.allowed.is_some()) {
+            let withheld =
+                [Ability::Write, Ability::Edit, Ability::Shell].into_iter().filter(|ability| !wanted.grants(*ability));
+            denied.extend(withheld.chain([Ability::Delegate]).map(Tool::Builtin));
         }
-        return Access { denied, read_only: has_switch && !wanted.can_write(), ..Access::default() };
+        // The switch takes writing away along with the shell, which the user may prefer to allow.
+        let read_only = has_switch && (!wanted.can_write() || lacks_some && !may_widen);
+        return Access { denied, read_only, ..Access::default() };
     }
     let mut access = wanted.clone();
     if wanted.read_only && !has_switch || !wanted.denied.is_empty() && keys.denied.is_none() {

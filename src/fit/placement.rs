@@ -156,10 +156,10 @@ impl Fit<'_> {
     }
 }
 
-/// Whether a skill or command runs in a read-only mode, or in an agent with limits.
+/// Whether a skill or command runs with limits that matter, its own or those of an agent.
 fn runs_with_limits(document: &Document) -> bool {
-    let access = &document.traits.access;
-    document.kind == Kind::Command && access.read_only || document.is_forked() && *access != Access::default()
+    (document.kind == Kind::Command || document.is_forked())
+        && Access::default().gain_over(&document.traits.access).is_some()
 }
 
 fn names_for(facts: &DocumentFacts) -> Names {

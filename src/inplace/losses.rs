@@ -1,6 +1,6 @@
 //! What a client would lose, by comparing what it loads before and after.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::adapters::syntax::hooks::matcher;
 use crate::compare::{self, Difference};
@@ -112,6 +112,21 @@ pub fn doubles(loaded: &Loaded) -> Vec<Id> {
     let ids = documents.map(|document| Id { kind: document.kind, name: name::slug(&document.name, "") });
     let mut seen = HashSet::new();
     ids.filter(|id| !seen.insert(id.clone())).collect()
+}
+
+/// The hooks that a client has more of than it should, because it reads another client's file beside its own.
+pub fn extra_hooks(wanted: &Loaded, after: &Loaded) -> impl Iterator<Item = Id> + use<> {
+    let counts = |loaded: &Loaded| {
+        let mut counts: BTreeMap<Id, usize> = BTreeMap::new();
+        for hook in loaded.components().filter(|component| matches!(component, Component::Hook(..))) {
+            *counts.entry(identity(hook, &HashMap::new())).or_default() += 1;
+        }
+        counts
+    };
+    let has_more_files = after.parsed.plugin.hooks.len() > wanted.parsed.plugin.hooks.len();
+    let (expected, found) = (counts(wanted), counts(after));
+    let is_extra = move |(id, count): &(Id, usize)| has_more_files && expected.get(id).is_some_and(|own| count > own);
+    found.into_iter().filter(is_extra).map(|(id, _)| id)
 }
 
 /// A disabled server, or a hook for a tool that the client does not have, is listed but is not meant to run.

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::adopt::Adopted;
 use super::audit::load_as_served;
 use super::generate::{Generated, STANDARD_FILES, generate};
-use super::losses::{doubles, losses};
+use super::losses::{doubles, extra_hooks, losses};
 use super::serve::{Served, Wishes, is_main};
 use super::{Serving, Stored};
 use crate::adapters::Format;
@@ -198,6 +198,9 @@ impl Trial<'_> {
             lost.extend(
                 wanted.iter().flat_map(|wanted| losses(wanted, after.as_ref(), &HashMap::new(), None, is_real)),
             );
+            if let Some((wanted, after)) = wanted.zip(after.as_ref()) {
+                lost.extend(extra_hooks(wanted, after).map(|id| format!("{id}, which it would run twice")));
+            }
             // A new client's files may be where another looks too.
             if let Some(after) = after.as_ref().filter(|_| !self.wanted.is_empty() && before.or(wanted).is_some()) {
                 let known: HashSet<_> = before.into_iter().chain(wanted).flat_map(doubles).collect();

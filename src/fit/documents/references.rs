@@ -124,20 +124,25 @@ impl Fit<'_> {
         names
     }
 
-    /// A skill or command that forks into an agent with limits takes those on, where the target will not fork it.
+    /// A skill or command that runs in an agent with limits takes those on, where the target will not fork it.
     pub(in crate::fit) fn take_on_agents_limits(&mut self) {
-        if !self.plugin.documents.iter().any(Document::is_forked) {
+        // A project's prompt files name their agent without a word of forking.
+        let commands_name_agents = self.brief.origin.is_gathered();
+        let runs_in_agent =
+            |document: &Document| document.is_forked() || commands_name_agents && document.kind == Kind::Command;
+        if !self.plugin.documents.iter().any(runs_in_agent) {
             return;
         }
         let agents = Agents::of(&self.plugin);
         let mut documents = std::mem::take(&mut self.plugin.documents);
-        for document in documents.iter_mut().filter(|document| document.is_forked()) {
+        for document in documents.iter_mut().filter(|document| runs_in_agent(document)) {
             let name = document.frontmatter.text("agent").unwrap_or_default();
             let limits = agents.0.get(name.trim()).map(|(_, limits)| limits.clone());
             let Some(mut limits) = limits.or_else(|| self.built_in_limits(name.trim())) else { continue };
-            let is_followed = self.facts().documents(document.kind).keys.contains(&"agent");
+            let is_followed = document.is_forked() && self.facts().documents(document.kind).keys.contains(&"agent");
             if !is_followed && !self.is_exempt(document.key()) && Access::default().gain_over(&limits).is_some() {
                 limits.denied.append(&mut document.traits.access.denied);
+                limits.read_only |= document.traits.access.read_only;
                 limits.denied.sort();
                 limits.denied.dedup();
                 document.traits.access = limits;

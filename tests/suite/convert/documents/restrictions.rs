@@ -162,6 +162,34 @@ fn a_skill_that_forks_into_an_agent_with_limits_becomes_such_an_agent() {
 }
 
 #[test]
+fn a_prompt_keeps_the_limits_of_the_agent_that_it_names() {
+    let files = [
+        (".github/agents/ro.agent.md", "---\ndescription: d\ntools: [read]\n---\nRead.\n"),
+        (".github/prompts/why.prompt.md", "---\ndescription: d\nagent: ro\n---\nWhy?\n"),
+    ];
+    let sandbox = Sandbox::with("src", &files);
+    sandbox.to("claude").is("command", "why", "changed");
+    assert_eq!(words(&sandbox.read("claude/commands/why.md"), "disallowed-tools"), ["Write", "Edit", "Bash", "Agent"]);
+    assert_eq!(sandbox.to("gemini").component("command", "why")["as"]["kind"], "agent");
+}
+
+#[test]
+fn an_agent_with_no_shell_is_read_only_in_cursor_unless_it_may_gain_one() {
+    let sandbox = with_agent("claude", "tools: Read, Write", "Go.");
+    has(&sandbox.to("cursor").component("agent", "a").to_string(), "cannot write files");
+    has(&sandbox.read("cursor/agents/a.md"), "permissionMode: readonly");
+    sandbox.ok("export src --to cursor -o wider --allow-wider-access");
+    lacks(&sandbox.read("wider/agents/a.md"), "readonly");
+}
+
+#[test]
+fn a_new_client_does_not_run_another_clients_hook_beside_its_own() {
+    let sandbox = with_hook("gemini", "SessionStart", "", json!({"command": "echo hi"}));
+    let report = sandbox.report("migrate src --write --allow-dirty --for claude", 0);
+    assert_eq!(report.0["clients"]["claude"]["serving"], "folder");
+}
+
+#[test]
 fn a_limit_that_had_to_be_narrower_is_not_called_kept() {
     let sandbox = with_agent("claude", "disallowedTools: Write, Edit", "Go.");
     has(&sandbox.to("cursor").component("agent", "a").to_string(), "its commands cannot change anything");

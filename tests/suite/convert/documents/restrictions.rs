@@ -90,7 +90,7 @@ fn plan_mode_becomes_a_limit_that_the_target_enforces() {
     ];
     each(cases, |(to, kept, gone)| {
         sandbox.to(to).is("agent", "a", "changed");
-        let tools = words(&sandbox.contents(&format!("{to}/agents")).split_once('\n').unwrap().1, "tools");
+        let tools = words(sandbox.contents(&format!("{to}/agents")).split_once('\n').unwrap().1, "tools");
         assert!(
             tools.iter().any(|tool| tool == kept) && tools.iter().all(|tool| !gone.contains(&tool.as_str())),
             "{tools:?}"

@@ -27,7 +27,12 @@ pub static FACTS: Facts = {
     let facts = lenient(&super::facts::FACTS);
     Facts {
         title: "VS Code",
-        commands: DocumentFacts { suffixes: &[".prompt.md"], manual: PROMPTS.manual, ..facts.commands },
+        commands: DocumentFacts {
+            suffixes: &[".prompt.md"],
+            manual: PROMPTS.manual,
+            access: facts.agents.access,
+            ..facts.commands
+        },
         agents: DocumentFacts { suffixes: &[".agent.md", ".chatmode.md", ".md"], ..facts.agents },
         rules: rules(RuleKeys::ApplyTo, &[".instructions.md"]),
         ..facts

@@ -16,7 +16,7 @@ mod truth;
 
 pub use self::config::{CONFIG, Serving};
 pub use self::generate::{Generated, generate};
-pub use self::serve::{Migrated, Wishes, migrate};
+pub use self::serve::{Migrated, Served, Wishes, migrate};
 pub use self::state::{EDITED, Stored};
 pub use self::truth::as_package;
 #[cfg(test)]

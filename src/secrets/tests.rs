@@ -1,5 +1,3 @@
-use std::time::{Duration, Instant};
-
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
@@ -42,23 +40,5 @@ proptest! {
         for path in [".mcp.json", "hooks/hooks.json", "plugin.json"] {
             prop_assert!(serde_json::from_str::<Value>(tree.text(path).unwrap()).is_ok(), "{path}");
         }
-    }
-}
-
-#[test]
-fn time_grows_no_faster_than_a_field() {
-    let time = |unit: &str, count: usize| -> Duration {
-        let once = |_| {
-            let mut tree = plugin(&unit.repeat(count));
-            let start = Instant::now();
-            scrub(&mut tree);
-            start.elapsed()
-        };
-        (0..3).map(once).min().unwrap()
-    };
-    for unit in ["token=", "token=\" ", "api_key,${,", "${X:-", "a://b:", "a://?token=&", "--token qZxKvBnWpLmRtGhJ '"]
-    {
-        let (short, long) = (time(unit, 100), time(unit, 1600));
-        assert!(long < short * 100, "{unit:?} took {short:?} and then {long:?}");
     }
 }

@@ -3,15 +3,33 @@
 use std::collections::HashSet;
 
 use crate::client::Client;
-use crate::inplace::Serving;
+use crate::inplace::{Served, Serving};
 use crate::model::{Component, Id, Kind};
 use crate::pipeline::{Loaded, Options, Source};
-use crate::report::{Code, Entry, Status};
+use crate::report::{Code, Entry, Finding, Report, Status};
 
-/// The report of the conversion whose files the client gets, less what it does not load from the migrated folder.
-pub fn as_served(source: &Source, client: &Client, serving: Option<Serving>, after: Option<&Loaded>) -> Vec<Entry> {
-    let converted_for = if serving == Some(Serving::Standard) { Client::standard() } else { client };
-    let mut entries = source.convert(converted_for, &Options { bare: true, ..Options::default() }).report.components;
+/// What a guard or a limit no longer does in a client.
+const WEAKENINGS: [Code; 3] = [Code::AccessWidened, Code::HookChanged, Code::HookInactive];
+
+/// What the client makes of each component, and the warnings about restrictions that hold less there.
+pub fn as_served(source: &Source, served: &Served) -> (Vec<Entry>, Vec<Finding>) {
+    let convert_for = |client| source.convert(client, &Options { bare: true, ..Options::default() }).report;
+    let Report { components: mut entries, findings: mut warnings, .. } = convert_for(served.client);
+    if served.serving == Some(Serving::Standard) {
+        // Each client has a hook file of its own in a standard package. The other components are the same for all.
+        let is_shared = |kind: Kind| kind < Kind::Hook;
+        entries.retain(|entry| !is_shared(entry.id.kind));
+        warnings.retain(|finding| !finding.components.iter().any(|key| is_shared(key.0)));
+        let standard = convert_for(Client::standard());
+        entries.splice(..0, standard.components.into_iter().filter(|entry| is_shared(entry.id.kind)));
+    }
+    warnings.retain(|finding| WEAKENINGS.contains(&finding.code));
+    mark_missing(&mut entries, source, served.after.as_ref());
+    (entries, warnings)
+}
+
+/// Marks what the client does not load from the migrated folder.
+fn mark_missing(entries: &mut [Entry], source: &Source, after: Option<&Loaded>) {
     let loaded: HashSet<Id> = after.into_iter().flat_map(Loaded::components).map(comparable_id).collect();
     for entry in entries.iter_mut().filter(|entry| entry.status <= Status::Changed && entry.id.kind <= Kind::Hook) {
         let mut own = source.plugin.components().filter(|component| component.id() == entry.id).map(comparable_id);
@@ -22,11 +40,12 @@ pub fn as_served(source: &Source, client: &Client, serving: Option<Serving>, aft
         if !is_loaded {
             entry.status = Status::Inactive;
             entry.became = None;
-            entry.details = vec!["it does not load it from the folder that it shares with other clients".into()];
+            // What is said of a hook is this client's own, and may be the cause.
+            entry.details.retain(|_| entry.id.kind == Kind::Hook);
+            entry.details.push("it does not load it from the folder that it shares with other clients".into());
             entry.codes = vec![Code::NotDelivered];
         }
     }
-    entries
 }
 
 /// A hook goes by its event, under a name that is the same in every client.

@@ -233,11 +233,11 @@ impl Migration {
             let [before, after] = [&served.before, &served.after].map(|loaded| view(served.client, loaded.as_ref()));
             let is_added =
                 self.clients.contains(&served.client) && !stored.config.clients.contains_key(served.client.name);
-            let components = if is_added {
-                components::as_served(&source, served.client, served.serving, served.after.as_ref())
-            } else {
-                Vec::new()
-            };
+            let (components, warnings) =
+                if is_added { components::as_served(&source, served) } else { Default::default() };
+            // These name their place, which the same warnings from making the client's files do not.
+            findings.retain(|finding| warnings.iter().all(|warning| warning.message != finding.message));
+            findings.extend(warnings);
             let transition = Transition { serving: served.serving, before, after, components };
             report.clients.insert(served.client.name.to_owned(), transition);
         }

@@ -14,7 +14,7 @@ use crate::fit::{Fate, Fit, Outcome, needs_its_cwd};
 use crate::model::name::{self, Names};
 use crate::model::{Folder, Key, Kind, Part, Plugin, Server, Text};
 use crate::report::Code;
-use crate::tree::{Tree, path};
+use crate::tree::path;
 
 /// Fields that skip the user's approval. A plugin cannot set them, but a configuration file can.
 const APPROVALS: [&str; 3] = ["trust", "autoApprove", "alwaysAllow"];
@@ -96,22 +96,22 @@ impl Order<'_> {
     /// For a client that takes nothing else.
     pub(super) fn servers(&self, file: PathBuf, host: &Servers) -> Payload {
         let (plugin, root, data) = (&self.source.plugin, self.copy(), self.machine.data(self.name));
-        let (mut servers, mut data_folders) = (plugin.servers.clone(), vec![data.clone()]);
-        let homeless: Vec<String> = servers
+        let (mut placed, mut data_folders) = (Plugin { documents: Vec::new(), ..plugin.clone() }, vec![data.clone()]);
+        let homeless: Vec<String> = placed
+            .servers
             .extract_if(.., |_, server| !host.has_project && server.needs(Folder::Project))
             .map(|(name, _)| name)
             .collect();
-        for server in servers.values_mut() {
+        let in_project = start_anywhere(&mut placed, |_| cfg!(windows));
+        for server in placed.servers.values_mut() {
             host.adopt(server);
             data_folders.extend(
                 server.cwd.path().filter(|(folder, _)| *folder == Folder::Data).map(|(_, path)| below(&data, &path)),
             );
-            if cfg!(windows) {
-                start_anywhere(server, &plugin.files);
-            }
             resolve(server, &root, &data);
         }
-        let mut fit = self.fit(Plugin { servers, documents: Vec::new(), ..plugin.clone() }, host.as_facts());
+        let mut fit = self.fit(placed, host.as_facts());
+        note_start(&mut fit, in_project);
         for name in homeless {
             deactivate(&mut fit, name, format!("{} has no project folder to give it", self.target.title));
         }
@@ -140,10 +140,23 @@ fn deactivate(fit: &mut Fit, server: String, why: String) {
     fit.fates.insert(key, Fate { outcome: Outcome::Inactive, notes: [why].into(), ..Fate::default() });
 }
 
-/// Spares a server that does not care where it starts the shell that would take it to the plugin's folder.
-pub fn start_anywhere(server: &mut Server, files: &Tree) {
-    if server.cwd == Text::inside(Folder::Root, "") && !needs_its_cwd(server, files) {
-        server.cwd = Text::inside(Folder::Project, "");
+/// Spares the `chosen` servers that do not care where they start the shell that would take them to the plugin's folder.
+/// Returns their names.
+pub fn start_anywhere(plugin: &mut Plugin, chosen: impl Fn(&Server) -> bool) -> Vec<String> {
+    let mut spared = Vec::new();
+    for (name, server) in &mut plugin.servers {
+        let starts_in_plugin = server.is_local() && server.cwd == Text::inside(Folder::Root, "");
+        if starts_in_plugin && chosen(server) && !needs_its_cwd(server, &plugin.files) {
+            server.cwd = Text::inside(Folder::Project, "");
+            spared.push(name.clone());
+        }
+    }
+    spared
+}
+
+pub fn note_start(fit: &mut Fit, spared: Vec<String>) {
+    for name in spared {
+        fit.fates.entry(Key(Kind::Server, name)).or_default().notes.insert("starts in the user's project".into());
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::super::disk::followed;
 use super::super::machine::{below, first_present};
-use super::servers::start_anywhere;
+use super::servers::{note_start, start_anywhere};
 use super::{Entry, Order, Payload, facts_of, keep};
 use crate::adapters::syntax::{body, documents, json};
 use crate::client::install::Project;
@@ -33,7 +33,12 @@ impl Order<'_> {
         let ((files, servers), bundle) = (workspace.servers, bundle_of(self.name));
         let variant = |client: &str| self.source.plugin_for(facts_of(client).format);
         let plugin = Plugin { servers: variant(servers.like).servers, ..variant(workspace.like) };
-        let mut fit = self.fit(moved(&plugin, &bundle, workspace), facts(&plugin, &bundle, workspace));
+        let mut placed = plugin.clone();
+        let has_cwd = servers.as_facts().servers.cwd.relative_to.is_some();
+        // Where it costs neither a shell nor a copy of the files, the working folder is kept whatever the guess.
+        let in_project = start_anywhere(&mut placed, |server| !(has_cwd && server.needs(Folder::Root)));
+        let mut fit = self.fit(moved(placed, &bundle, workspace), facts(&plugin, &bundle, workspace));
+        note_start(&mut fit, in_project);
         // Every skill moves here, so that is no news.
         fit.fates.values_mut().for_each(|fate| fate.notes.retain(|note| !note.starts_with("moved to ")));
         let file = first_present(files.iter().map(|file| below(project, file)));
@@ -79,11 +84,11 @@ fn is_bundled(file: &str) -> bool {
 }
 
 /// The plugin, seen from the project.
-fn moved(plugin: &Plugin, bundle: &str, workspace: &Project) -> Plugin {
-    let mut moved = plugin.clone();
+fn moved(mut moved: Plugin, bundle: &str, workspace: &Project) -> Plugin {
+    let bundled: Tree = moved.files.placed_in(bundle).into_iter().collect();
     // The files stay in their old places too, for the hooks, whose root is still the plugin's.
     moved.files.retain(|file, _| path::within(file, workspace.folder).is_none());
-    moved.files.extend(plugin.files.placed_in(bundle));
+    moved.files.extend(bundled);
     for document in &mut moved.documents {
         document.path = path::join(bundle, &document.path);
         let mut text = document.body.text.to_string();
@@ -104,13 +109,8 @@ fn moved(plugin: &Plugin, bundle: &str, workspace: &Project) -> Plugin {
             PRIVILEGED.into_iter().for_each(|key| document.frontmatter.remove(key));
         }
     }
-    let has_cwd = workspace.servers.1.as_facts().servers.cwd.relative_to.is_some();
     for server in moved.servers.values_mut() {
         workspace.servers.1.adopt(server);
-        // Where it costs neither a shell nor a copy of the files, the working folder is kept whatever the guess.
-        if !(has_cwd && server.needs(Folder::Root)) {
-            start_anywhere(server, &plugin.files);
-        }
         move_server(server, bundle);
     }
     moved
@@ -165,6 +165,8 @@ fn facts(plugin: &Plugin, bundle: &str, workspace: &Project) -> Facts {
         agents: optional(
             DocumentFacts {
                 access: AccessKeys { tools: unscoped(own.agents.access.tools), ..own.agents.access },
+                // Claude Code falls back on the file's name only for a plugin's agent.
+                needs: keep([own.agents.needs, &[Need::Name]].concat()),
                 ..own.agents
             },
             "agents",

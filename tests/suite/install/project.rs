@@ -134,3 +134,23 @@ fn what_a_command_may_run_unasked_follows_its_script() {
     assert!(command.contains("Bash(./.plugconv/notes/scripts/store.sh:*)"), "{command}");
     assert!(command.contains("Run ./.plugconv/notes/scripts/store.sh now."), "{command}");
 }
+
+#[test]
+fn an_agent_gets_the_name_that_a_project_needs() {
+    let machine = Machine::new();
+    machine.write("kit/.claude-plugin/plugin.json", r#"{"name": "kit"}"#);
+    machine.write("kit/agents/scout.md", "---\ndescription: Looks around.\n---\nLook.\n");
+    machine.ok("install kit --to claude --project project");
+    assert!(machine.read("project/.claude/agents/scout.md").contains("name: scout"));
+}
+
+#[test]
+fn a_server_that_no_longer_starts_in_the_plugin_is_named() {
+    let machine = Machine::new();
+    machine.write(
+        "kit/.codex-plugin/plugin.json",
+        r#"{"name": "kit", "mcpServers": {"db": {"command": "db", "cwd": "."}}}"#,
+    );
+    let said = machine.ok("install kit --to claude --project project");
+    assert!(said.contains("starts in the user's project"), "{said}");
+}

@@ -1,6 +1,6 @@
 //! No client loses anything.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::kit::{CLAUDE, DB, MARKET, SKILL, refused};
 use super::{commit, committed, loads, migrated, repository};
@@ -170,4 +170,25 @@ fn advice_on_a_server_that_is_held_back_works_in_place() {
         said.contains("take the restriction out") && !said.contains("--allow") && !said.contains("not-delivered"),
         "{said}"
     );
+}
+
+#[test]
+fn an_added_client_is_told_what_becomes_of_a_guard_and_a_limit_in_that_client() {
+    let guard =
+        r#"{"hooks": {"BeforeTool": [{"matcher": "web_fetch", "hooks": [{"type": "command", "command": "x"}]}]}}"#;
+    let manifest = r#"{"name": "p", "version": "1.0.0"}"#;
+    let policy = ("policies/deny.toml", "[[rule]]\ntoolName = 'write_file'\ndecision = 'deny'\npriority = 1\n");
+    let repository = committed(&[("gemini-extension.json", manifest), ("hooks/hooks.json", guard), policy, SKILL]);
+    let plugin = &repository.json("migrate repo --for codex")["plugins"][0];
+    let hook = plugin["clients"]["codex"]["components"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|entry| entry["kind"] == "hook")
+        .unwrap();
+    assert_eq!(hook["status"], "inactive");
+    assert!(!hook["details"].to_string().contains("Copilot"), "{hook}");
+    let named = |code: &str| plugin["findings"].as_array().unwrap().iter().find(|finding| finding["code"] == code);
+    assert_eq!(named("hook-inactive").unwrap()["file"], "hooks/hooks.json");
+    assert!(named("access-widened").is_some(), "{}", plugin["findings"]);
 }

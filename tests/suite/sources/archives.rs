@@ -1,7 +1,7 @@
 //! Archives in and out.
 
 use std::io::{Cursor, Write};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tar::EntryType;
 use zip::write::SimpleFileOptions;
@@ -46,20 +46,19 @@ fn link(name: &str, target: &str) -> Vec<u8> {
     header(EntryType::Symlink, name, target, 0)
 }
 
-/// Imports with 400 MiB of address space, and expects a refusal within seconds, even from a debug build.
+/// Imports with 400 MiB of address space, and ten seconds of processor time, and expects a refusal.
 fn assert_refused(name: &str, archive: &[u8], why: &str) {
     let sandbox = Sandbox::new();
     sandbox.write(name, archive);
     let mut shell = sandbox.program("sh");
     let capped = "ulimit -v 409600; ulimit -t 10; exec \"$@\"";
     shell.args(["-c", capped, "sh", env!("CARGO_BIN_EXE_plugconv"), "import", name, "--json"]);
-    let (start, output) = (Instant::now(), Output::of(&mut shell));
+    let output = Output::of(&mut shell);
     assert!(
         output.code == 1 && output.stdout.contains("archive-refused") && output.stdout.contains(why),
         "{why}: {}",
         output.text()
     );
-    assert!(start.elapsed() < Duration::from_secs(30));
     assert_eq!(sandbox.files(".").len(), 1, "nothing is written");
 }
 

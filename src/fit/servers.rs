@@ -87,7 +87,7 @@ impl Fit<'_> {
             self.report(
                 key,
                 Code::AuthNotPortable,
-                format!("Server {} loses {lost}, and may not be able to sign in.", key.1),
+                format!("Server {} loses {lost}, and may not sign in or ask for approval as it did.", key.1),
             );
         }
         self.note(key, &["extra"], if lost.is_empty() { lost } else { format!("loses {lost}") });

@@ -1,5 +1,6 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::{Extra, Folder, Object, Text};
 
@@ -136,14 +137,8 @@ impl Server {
 
     /// Whether a field that the model does not know, but that is about signing in or approval, is missing from `other`.
     pub fn lost_sign_in(&self, other: &Self) -> bool {
-        let matters = |key: &&String| {
-            ["auth", "helper", "envfile", "approval"].iter().any(|word| key.to_ascii_lowercase().contains(word))
-        };
-        self.extra
-            .values()
-            .flat_map(Object::keys)
-            .filter(matters)
-            .any(|key| other.extra.values().all(|extra| !extra.contains_key(key)))
+        let is_lost = |key: &String| other.extra.values().all(|extra| !extra.contains_key(key));
+        self.extra.values().flatten().any(|(key, value)| is_lost(key) && is_about_sign_in(key, value))
     }
 
     /// The command line or the URL, for people.
@@ -164,4 +159,10 @@ pub struct LanguageServer {
     /// The language of each file extension.
     pub languages: Object,
     pub extra: Extra,
+}
+
+fn is_about_sign_in(key: &str, value: &Value) -> bool {
+    let key = key.to_ascii_lowercase();
+    ["auth", "helper", "envfile", "approval"].iter().any(|word| key.contains(word))
+        || value.as_object().is_some_and(|inner| inner.iter().any(|(key, value)| is_about_sign_in(key, value)))
 }

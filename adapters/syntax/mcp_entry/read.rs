@@ -196,6 +196,10 @@ impl Entry<'_> {
             Format::all().flat_map(|format| format.facts().servers.options).filter(|(option, ..)| option.restricts());
         for (index, (option, pointer, encoding)) in own.iter().chain(foreign).enumerate() {
             let Some(value) = json::get(&self.rest, pointer).cloned() else { continue };
+            // Where Copilot has a list of tools, Codex has a table of each tool's settings.
+            if *encoding == Encoding::List && value.is_object() {
+                continue;
+            }
             let list = || json::items(&value).iter().filter_map(json::text).collect::<Vec<_>>();
             let decoded = match encoding {
                 Encoding::True | Encoding::False => {

@@ -1,6 +1,6 @@
 //! No client loses anything.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::kit::{CLAUDE, DB, MARKET, SKILL, refused};
 use super::{commit, committed, loads, migrated, repository};

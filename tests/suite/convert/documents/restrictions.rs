@@ -241,3 +241,12 @@ fn a_policy_that_does_not_parse_is_not_taken_for_no_policy() {
     sandbox.write("src/policies/deny.toml", "[[rule]\nmcpName = \"db\"\ndecision = \"deny\"\n");
     sandbox.report("export src --to claude -o out", 1).finding("file-unreadable");
 }
+
+#[test]
+fn a_table_of_each_tools_settings_is_no_list_of_allowed_tools() {
+    let sandbox = with_server("codex", json!({"command": "x", "tools": {"drop": {"approval_mode": "prompt"}}}));
+    let report = sandbox.to("gemini");
+    report.is("server", "db", "changed");
+    has(&report.all("warning"), "ask for approval");
+    assert_eq!(sandbox.server("gemini", "db")["includeTools"], json!(null));
+}

@@ -20,6 +20,7 @@ JSON_REPLIES = {
     "/auth/exchange_user_api_key": {"accessToken": "mock"},
     "/v1/models": {"items": [{"id": "mock", "displayName": "mock"}]},
 }
+HEARTBEAT = pack({1: pack({13: b""})})
 TURN_ENDED = pack({1: pack({14: b""})})
 # Field numbers of the requests that the backend can make of the SDK. A result has the same.
 SHELL, WRITE, GREP, READ, CONTEXT, MCP, FETCH, HOOK, MCP_STATE = 2, 3, 5, 7, 10, 11, 20, 27, 36
@@ -37,6 +38,14 @@ def _read_body(request: BaseHTTPRequestHandler) -> bytes:
     return gzip.decompress(body) if request.headers["Content-Encoding"] == "gzip" else body
 
 
+def _next_message(down: queue.Queue[bytes | None]) -> bytes | None:
+    """The SDK gives up on a backend that stays silent, as ours would during a slow hook."""
+    try:
+        return down.get(timeout=5)
+    except queue.Empty:
+        return HEARTBEAT
+
+
 @contextmanager
 def _backend(down: queue.Queue[bytes | None], up: queue.Queue[bytes]) -> Iterator[str]:
     """Stream `down` to the SDK until None, put what it sends in `up`, and yield the URL."""
@@ -49,7 +58,7 @@ def _backend(down: queue.Queue[bytes | None], up: queue.Queue[bytes]) -> Iterato
             self.send_header("Content-Type", kind)
             self.end_headers()
             if self.path.endswith("/RunSSE"):
-                while (message := down.get()) is not None:
+                while (message := _next_message(down)) is not None:
                     self.wfile.write(struct.pack(">BI", 0, len(message)) + message)
                 self.wfile.write(struct.pack(">BI", 2, 2) + b"{}")
             elif self.path.endswith("/BidiAppend"):

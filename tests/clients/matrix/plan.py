@@ -73,7 +73,7 @@ def carry_out(choice: Choice, work: Path, cache: Path, jobs: int) -> Outcome:
         start = time.monotonic()
         shutil.rmtree(work / str(trip), ignore_errors=True)
         done = run(trip, needs[trip], work / str(trip), cache)
-        print(f"{time.monotonic() - start:4.0f} s  {trip}", file=sys.stderr)
+        print(f"{time.monotonic() - start:4.0f} s  {trip} {done.error or ''}", file=sys.stderr)
         return done
 
     with ThreadPoolExecutor(jobs) as pool:

@@ -33,7 +33,7 @@ class Cell:
 
 def judge(scenario: Scenario, trip: Trip, original: str, run: Run) -> Cell:
     if run.error:
-        return Cell(scenario, trip, Verdict.FAILURE, run.error)
+        return Cell(scenario, trip, Verdict.FAILURE, run.error.splitlines()[0])
     effect = run.effects[scenario.name]
     if effect == original:
         return Cell(scenario, trip, Verdict.EQUAL)

@@ -13,6 +13,7 @@ from itertools import count
 from pathlib import Path
 
 from .client import TIMEOUT, ClientError
+from .loopback import QuietHandler
 from .protobuf import pack, text, unpack
 
 DRIVER = Path(__file__).with_name("cursor.cjs")
@@ -50,7 +51,7 @@ def _next_message(down: queue.Queue[bytes | None]) -> bytes | None:
 def _backend(down: queue.Queue[bytes | None], up: queue.Queue[bytes]) -> Iterator[str]:
     """Stream `down` to the SDK until None, put what it sends in `up`, and yield the URL."""
 
-    class Handler(BaseHTTPRequestHandler):
+    class Handler(QuietHandler):
         def do_POST(self) -> None:
             body = _read_body(self)
             kind = self.headers["Content-Type"] or "application/json"
@@ -69,9 +70,6 @@ def _backend(down: queue.Queue[bytes | None], up: queue.Queue[bytes]) -> Iterato
 
         def do_GET(self) -> None:
             self.do_POST()
-
-        def log_message(self, format: str, *args: object) -> None:
-            pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()

@@ -3,7 +3,7 @@
 import json
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from email.message import Message
 from http import HTTPStatus
@@ -29,11 +29,20 @@ def _event(data: Json) -> str:
     return f"{name}data: {json.dumps(data)}\n\n"
 
 
+class QuietHandler(BaseHTTPRequestHandler):
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # a client may exit while it is being answered
+            super().handle()
+
+    def log_message(self, format: str, *args: Any) -> None:
+        pass
+
+
 @contextmanager
 def serve(answer: Callable[[Request], Reply], port: int = 0) -> Iterator[str]:
     """Answer JSON POSTs on loopback, by default on a free port, and yield the base URL."""
 
-    class Handler(BaseHTTPRequestHandler):
+    class Handler(QuietHandler):
         def do_POST(self) -> None:
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             match answer(Request(self.path, self.headers, body)):
@@ -54,9 +63,6 @@ def serve(answer: Callable[[Request], Reply], port: int = 0) -> Iterator[str]:
             self.send_header("Content-Length", str(len(text.encode())))
             self.end_headers()
             self.wfile.write(text.encode())
-
-        def log_message(self, format: str, *args: Any) -> None:
-            pass
 
     with ThreadingHTTPServer(("127.0.0.1", port), Handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()

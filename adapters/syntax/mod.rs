@@ -12,6 +12,7 @@ pub mod language_servers;
 pub mod manifest;
 pub mod mcp;
 pub mod mcp_entry;
+pub mod mentions;
 pub mod reader;
 pub mod settings;
 pub mod tokens;

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::references::bundle_program;
 use crate::adapters::Format;
-use crate::adapters::syntax::hooks::{self, command, names};
+use crate::adapters::syntax::hooks::{self, command};
 use crate::adapters::syntax::json;
 use crate::adapters::syntax::reader::Reader;
 use crate::client::HookFacts;
@@ -126,14 +126,8 @@ fn anchored(reader: &mut Reader, line: &Text, base: &str) -> Text {
     if changed { parts.into_iter().collect() } else { line.clone() }
 }
 
-/// Runs once every component is read. Some clients put the plugin's name before those of its servers and agents.
-pub fn report_variants(reader: &mut Reader) {
-    names::follow_plugin(&mut reader.out.plugin, None);
-    report_several(reader);
-}
-
 /// Hooks for several clients are variants, so a target gets one client's and not the sum.
-fn report_several(reader: &mut Reader) {
+pub fn report_variants(reader: &mut Reader) {
     let files: Vec<Place> = reader.out.plugin.hooks.iter().map(|set| reader.out.place(&set.key_of(0))).collect();
     if let [first, second, ..] = files.as_slice() {
         let message = format!(

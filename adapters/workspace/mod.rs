@@ -13,8 +13,9 @@ use serde_json::Value;
 
 pub use self::facts::{FACTS, PROMPTS, Workspace, lenient, loose, rules};
 use super::syntax::discover::{self, Found};
+use super::syntax::hooks::names;
 use super::syntax::reader::{Parsed, Reader};
-use super::syntax::{data, documents};
+use super::syntax::{data, documents, mentions};
 use super::{Adapter, Format, opencode};
 use crate::compare;
 use crate::model::{Component, Document, Kind, name};
@@ -88,6 +89,9 @@ fn read(reader: &mut Reader, only: Option<Format>) {
     drop_copies(reader);
     references::bundle(reader);
     references::root_project_links(&mut reader.out.plugin);
+    // Some clients put a plugin's name before those of its servers and agents.
+    names::follow_plugin(&mut reader.out.plugin, None);
+    mentions::scope_servers(&mut reader.out.plugin);
     hooks::report_variants(reader);
     servers::drop_env_files(reader);
 }

@@ -8,12 +8,9 @@ use serde_json::Value;
 
 use crate::adapters::Format;
 use crate::adapters::syntax::frontmatter::Frontmatter;
-use crate::adapters::syntax::tools;
+use crate::adapters::syntax::mentions::{self, AGENT_KEYS, edit};
 use crate::fit::Fit;
 use crate::model::{Access, Document, Key, Kind, Plugin, Tool};
-
-const TOOL_KEYS: [&str; 4] = ["tools", "disallowedTools", "allowed-tools", "disallowed-tools"];
-const AGENT_KEYS: [&str; 2] = ["agent", "agents"];
 
 /// Gives a plugin another name, also where that is the prefix of one of its components.
 pub fn rename_plugin(plugin: &mut Plugin, name: &str) {
@@ -22,53 +19,18 @@ pub fn rename_plugin(plugin: &mut Plugin, name: &str) {
     }
     let old_prefixes = prefixed_names(plugin);
     plugin.metadata.name = name.to_owned();
-    let renamed: HashMap<String, String> = old_prefixes.into_iter().zip(prefixed_names(plugin)).collect();
-    let rename = |word: &str| {
-        // A tool's name goes on after that of its server.
-        let ends = word.match_indices("__").map(|(end, _)| end).chain([word.len()]);
-        ends.into_iter().find_map(|end| Some(format!("{}{}", renamed.get(&word[..end])?, &word[end..])))
-    };
-    for document in &mut plugin.documents {
-        for key in TOOL_KEYS.into_iter().chain(AGENT_KEYS).chain(["skills"]) {
-            edit(&mut document.frontmatter, key, |text| replace_words(text, rename));
-        }
-    }
+    let renamed = old_prefixes.into_iter().zip(prefixed_names(plugin)).collect();
+    mentions::rename(plugin, &renamed);
 }
 
 /// Each name of a server or document that holds the plugin's name, in a fixed order.
 fn prefixed_names(plugin: &Plugin) -> Vec<String> {
-    let mut names: Vec<String> = plugin.documents.iter().map(|document| scoped(plugin, &document.name)).collect();
-    for spelling in Format::all().map(|format| format.facts().agents.access.tools).filter(|names| names.scoped) {
-        let servers = plugin.servers.keys().filter_map(|server| tools::spell_mcp(server, None, spelling, plugin));
-        names.extend(servers.map(|name| name.trim_end_matches("__*").to_owned()));
-    }
-    names
+    let documents = plugin.documents.iter().map(|document| scoped(plugin, &document.name));
+    documents.chain(mentions::scoped_servers(plugin, plugin)).collect()
 }
 
 fn scoped(plugin: &Plugin, name: &str) -> String {
     format!("{}:{name}", plugin.metadata.name)
-}
-
-fn replace_words(text: &str, replace: impl Fn(&str) -> Option<String>) -> String {
-    const BETWEEN: [char; 6] = [',', ' ', '(', ')', '[', ']'];
-    let replace_piece = |piece: &str| {
-        let word = piece.trim_end_matches(BETWEEN);
-        replace(word).map_or_else(|| piece.to_owned(), |new| new + &piece[word.len()..])
-    };
-    text.split_inclusive(BETWEEN).map(replace_piece).collect()
-}
-
-/// Changes the text of an entry, or of each of its items.
-fn edit(head: &mut Frontmatter, key: &str, change: impl Fn(&str) -> String) {
-    let edit_text = |value: &Value| value.as_str().map_or_else(|| value.clone(), |text| change(text).into());
-    let edited = match head.get(key) {
-        Some(Value::Array(items)) => items.iter().map(edit_text).collect(),
-        Some(value) => edit_text(value),
-        None => return,
-    };
-    if head.get(key) != Some(&edited) {
-        head.set(key, edited);
-    }
 }
 
 /// The plugin's agents before it is fitted, under every name that frontmatter may call them by.

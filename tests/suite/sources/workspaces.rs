@@ -309,3 +309,20 @@ fn a_hook_that_the_settings_switch_off_is_left_out() {
     let written = sandbox.read("out/hooks/hooks.json");
     assert!(written.contains("calm") && !written.contains("loud"), "{written}");
 }
+
+#[test]
+fn an_agents_limit_follows_its_server_into_the_plugin_and_back_into_a_project() {
+    let agent = "---\nname: looker\ndescription: Looks\ndisallowedTools: mcp__db__drop, mcp__other__drop\n---\nLook.\n";
+    let servers = r#"{"mcpServers": {"db": {"command": "db-mcp"}}}"#;
+    let sandbox = Sandbox::with("shop", &[(".mcp.json", servers), (".claude/agents/looker.md", agent)]);
+    sandbox.ok("import shop -o package");
+    for source in ["shop", "package"] {
+        sandbox.ok(&format!("export {source} --to claude -o from-{source}"));
+        let converted = sandbox.read(&format!("from-{source}/agents/looker.md"));
+        assert!(converted.contains("mcp__plugin_shop_db__drop, mcp__other__drop"), "{converted}");
+    }
+    sandbox.write("project/README.md", "");
+    sandbox.ok("install shop --to claude --project project");
+    let installed = sandbox.read("project/.claude/agents/looker.md");
+    assert!(installed.contains("mcp__db__drop, mcp__other__drop"), "{installed}");
+}

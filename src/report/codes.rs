@@ -188,9 +188,9 @@ codes! {
         "A credential is written out in a configuration: a server, a hook, a setting or a manifest."
         "It is replaced by a variable, and appears in no output, carry, diff or report."
         "set the variable where the plugin runs, and revoke the credential if the source was shared"
-    RenameAmbiguous "rename-ambiguous" Warns
+    RenameAmbiguous "rename-ambiguous" Stops
         "Components were renamed, and nothing else tells them apart."
-        "What the carry or plugconv.toml holds for them, such as credentials and restrictions, is not restored."
+        "Nothing is written, since they would lose what the carry or plugconv.toml holds for them, such as restrictions."
         "rename one at a time, and convert or sync in between"
     CredentialDropped "credential-dropped" Warns
         "A server's URL was edited to another origin since the carry was written."

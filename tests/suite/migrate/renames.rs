@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::kit::*;
 use super::{change, committed};
+use crate::sandbox::Sandbox;
 
 #[test]
 fn credentials_follow_a_renamed_server_but_not_to_another_host() {
@@ -93,15 +94,13 @@ fn remote(url: &str, variable: &str) -> Value {
 }
 
 /// A migrated plugin with two servers, `a` and `b`, which then get the names in `new`, in that order.
-fn renamed(urls: [&str; 2], new: &[(&str, &str)]) -> (String, Value) {
+fn renamed(urls: [&str; 2], new: &[(&str, &str)]) -> Sandbox {
     let servers = json!({"mcpServers": {"a": remote(urls[0], "A"), "b": remote(urls[1], "B")}}).to_string();
     let sandbox = migrated(&[CLAUDE, MARKET, (".mcp.json", &servers)], "");
     change(&sandbox, "repo/mcp.json", |file| {
         file["mcpServers"] = new.iter().map(|(old, new)| (*new, file["mcpServers"][old].clone())).collect()
     });
-    let said = sync(&sandbox);
-    assert_eq!(sandbox.json("sync repo")["written"], json!([]));
-    (said, sandbox.read_json("repo/.mcp.json")["mcpServers"].clone())
+    sandbox
 }
 
 #[test]
@@ -113,18 +112,18 @@ fn each_server_keeps_its_own_token_when_several_change_names_at_once() {
         {
             let own = |old: &str| if old == "a" { remote(urls[0], "A") } else { remote(urls[1], "B") };
             let wanted: Value = new.iter().map(|(old, new)| (*new, own(old))).collect();
-            assert_eq!(renamed(urls, new).1, wanted, "{urls:?} {new:?}");
+            let sandbox = renamed(urls, new);
+            sync(&sandbox);
+            assert_eq!(sandbox.json("sync repo")["written"], json!([]));
+            assert_eq!(sandbox.read_json("repo/.mcp.json")["mcpServers"], wanted, "{urls:?} {new:?}");
         }
     }
 }
 
 #[test]
 fn no_token_is_guessed_for_servers_that_look_the_same() {
-    let (said, servers) = renamed(["https://example.com/"; 2], &[("b", "y"), ("a", "x")]);
-    assert!(
-        said.contains("not clear what became of server a and server b") && !servers.to_string().contains("Bearer"),
-        "{said}"
-    );
+    let sandbox = renamed(["https://example.com/"; 2], &[("b", "y"), ("a", "x")]);
+    refused(&sandbox, "sync repo", "not clear what became of server a and server b");
 }
 
 #[test]

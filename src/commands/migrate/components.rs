@@ -31,12 +31,13 @@ pub fn as_served(source: &Source, served: &Served) -> (Vec<Entry>, Vec<Finding>)
 /// Marks what the client does not load from the migrated folder.
 fn mark_missing(entries: &mut [Entry], source: &Source, after: Option<&Loaded>) {
     let loaded: HashSet<Id> = after.into_iter().flat_map(Loaded::components).map(comparable_id).collect();
+    let arrived = source.plugin.components().filter(|component| loaded.contains(&comparable_id(*component)));
+    let arrived: HashSet<Id> = arrived.map(|component| component.id()).collect();
     for entry in entries.iter_mut().filter(|entry| entry.status <= Status::Changed && entry.id.kind <= Kind::Hook) {
-        let mut own = source.plugin.components().filter(|component| component.id() == entry.id).map(comparable_id);
         // A command may be a skill in the folder that all clients share.
         let as_skill = Id::skill(&entry.id.name);
         let is_loaded =
-            own.any(|id| loaded.contains(&id)) || entry.became.iter().chain([&as_skill]).any(|id| loaded.contains(id));
+            arrived.contains(&entry.id) || entry.became.iter().chain([&as_skill]).any(|id| loaded.contains(id));
         if !is_loaded {
             entry.status = Status::Inactive;
             entry.became = None;
